@@ -12,8 +12,9 @@ from treelib.tables.column import Column, Reading, numbered_columns
 from treelib.tables.frames import Table, read_unpacked
 from treelib.tables.matching import match_columns, warn_if_by_position
 from treelib.tables.messages import TableError, some, warn, warn_of_respellings
-from treelib.tables.readings import choose_reading, refuse_near_miss
+from treelib.tables.readings import choose_reading
 from treelib.tables.recoding import recode
+from treelib.tables.refusals import refuse_near_miss
 from treelib.tables.series import Unpacked
 from treelib.tables.values import as_objects, map_codes, read_distinct, refuse_merged
 

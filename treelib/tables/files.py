@@ -13,7 +13,8 @@ from treelib.report.models import Predictor
 from treelib.tables.cutting import SPACES, Options
 from treelib.tables.frames import attach_readings
 from treelib.tables.messages import TableError, some, warn
-from treelib.tables.sheet import read_sheet, refuse_odd_rows
+from treelib.tables.refusals import refuse_odd_rows
+from treelib.tables.sheet import read_sheet
 
 
 def read_file(

@@ -9,7 +9,7 @@ from treelib.arrays import Floats
 from treelib.tables.column import Column
 from treelib.tables.dates import ISO, parse_date
 from treelib.tables.messages import TableError, some, warn
-from treelib.tables.readings import read_again
+from treelib.tables.readings import parse
 from treelib.tables.values import NUMBERS, is_gap, map_codes, read_distinct
 
 
@@ -23,7 +23,7 @@ def recode(found: Column, values: Floats, wanted: Column) -> Floats:
         return map_codes(_match_levels(found.levels, values, wanted), values)
     if not found.levels:
         raise _changed(wanted, _kind_of(found), [])
-    levels = [read_again(level, wanted.reading) for level in found.levels]
+    levels = [parse(level, wanted.reading) for level in found.levels]
     if wanted.kind == "number":
         strays = [level for level in levels if not isinstance(level, NUMBERS)]
         if not strays:
@@ -76,7 +76,7 @@ def _match_levels(levels: tuple[Any, ...], values: Floats, wanted: Column) -> li
     in_use = set(np.unique(values).tolist())
     unseen = []
     for number in unmatched:
-        level = read_again(levels[number], wanted.reading)
+        level = parse(levels[number], wanted.reading)
         same = [level] if level in position else twins.get(_retyped(level), [])
         if len(same) > 1:
             fault = f"Column {wanted.name!r} was text in training, and its {level!r} could now be "

@@ -6,16 +6,14 @@ from dataclasses import dataclass, replace
 from itertools import compress, islice
 from typing import Any, Self
 
-import numpy as np
 from numpy.typing import NDArray
 
 from treelib.arrays import Ints
-from treelib.tables.amounts import SPREADSHEET_ERRORS, parse_amount
 from treelib.tables.column import Reading
 from treelib.tables.cutting import Options, Records, cut, tidy
 from treelib.tables.messages import TableError, some
 from treelib.tables.packing import Packed, cells_in, pack
-from treelib.tables.readings import is_amount, read_cells
+from treelib.tables.readings import SPREADSHEET_ERRORS, parse_amount, read_cells
 
 #: pandas would add "None", which is more often a level, as in None, Mild, Severe.
 GAPS = ("NA", "N/A", "n/a", "<NA>", "NaN", "nan", "NULL", "null", *SPREADSHEET_ERRORS)
@@ -129,32 +127,3 @@ def _marks(sheet: Sheet, options: Options) -> Reading:
             shown.update(fitting)
     decimal = options.decimal or (shown.pop() if len(shown) == 1 else "")
     return Reading(trimmed=True, missing=missing, decimal=decimal)
-
-
-def refuse_odd_rows(columns: dict[str, NDArray[Any]], target: str, lines: list[int]) -> None:
-    """Stop at a first row of units, or a last row of totals or a note. Its target is unique."""
-    y = columns[target]
-    may_be_units = isinstance(y[0], str) and y[0] not in y[1:]
-    may_be_total = _ends_in_sum(y) if y.dtype != object else y[-1] not in y[:-1]
-    in_last_row = [name for name, values in columns.items() if values[-1] == values[-1]]
-    is_note = may_be_total and y.dtype == object and len(in_last_row) == 1 < len(columns)
-    for name, values in columns.items():
-        top, *below = [str(value) for value in values[:20] if value == value] or [""]
-        is_unit = top == values[0] and not is_amount(top) and len(below) > 1
-        if may_be_units and is_unit and all(map(is_amount, below)):
-            line, fault = lines[0], f"has {top!r} above the numbers of {name!r}"
-        elif may_be_total and _ends_in_sum(values):
-            line, fault = lines[-1], f"has the total of {name!r}"
-        elif is_note:
-            line, fault = lines[-1], f"has only {y[-1]!r}, which may be a note"
-        else:
-            continue
-        remedy = f"Skip it by skiprows=[{line - 1}], with any others. If it is data, move it."
-        raise TableError("odd_row", f"Line {line} {fault}.", remedy, name, [line])
-
-
-def _ends_in_sum(values: NDArray[Any]) -> bool:
-    if values.dtype == object or len(values) < 5:
-        return False
-    last, others = values[-1], np.nan_to_num(values[:-1], posinf=0, neginf=0)
-    return bool(last > others.max() and np.isclose(last, others.sum(), rtol=1e-3))

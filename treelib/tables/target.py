@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from treelib.arrays import Bools, Floats, Ints
 from treelib.tables.frames import as_array
 from treelib.tables.messages import some, warn, warn_of_respellings
-from treelib.tables.readings import is_amount, strays_among
+from treelib.tables.refusals import is_amount, strays_among
 from treelib.tables.values import NUMBERS, exactly, factorise, is_gap
 
 

@@ -24,7 +24,7 @@ from treelib.selection.held_out import HeldOut
 from treelib.tables.cutting import Options
 from treelib.tables.encoding import encode, read_table
 from treelib.tables.frames import FileColumns
-from treelib.tables.sheet import refuse_odd_rows
+from treelib.tables.refusals import refuse_odd_rows
 from treelib.tables.target import read_groups
 from treelib.tree import Tree
 from web.table.choices import Choices, File
