@@ -38,14 +38,12 @@ def goes_left(
 
 
 def walk(
-    tree: Tree, X: Floats, rows: Ints | None = None, roots: Ints | None = None
+    tree: Tree, X: Floats, rows: Ints, roots: Ints | None = None
 ) -> Iterator[tuple[Ints, Ints]]:
-    """For each depth in turn, the rows that get that deep and the nodes that they are in.
+    """For each depth in turn, the places in ``rows`` that get that deep, and their nodes.
 
-    Given a list of ``rows``, each with the root at which it starts, yield places in that list.
+    Where there are several trees, ``roots`` holds the one at which each row starts.
     """
-    if rows is None:
-        rows = np.arange(len(X))
     nodes = roots
     if nodes is None:
         nodes = np.zeros(len(rows), dtype=np.intp)
@@ -56,7 +54,7 @@ def walk(
         yield places, nodes
         going = (~tree.is_leaf.take(nodes)).nonzero()[0]
         places = places.take(going)
-        nodes = router.descend(tree, X, rows.take(places), nodes.take(going), 1)
+        nodes = router.descend(X, rows.take(places), nodes.take(going), 1)
 
 
 def nodes_reached(
@@ -76,7 +74,7 @@ def find_leaves(tree: Tree, X: Floats) -> Ints:
         rows: Ints = np.arange(start, min(start + _BLOCK_ROWS, len(X)))
         nodes: Ints = np.zeros(len(rows), dtype=np.intp)
         for steps_left in range(tree.max_depth, 0, -_STEPS):
-            nodes = router.descend(tree, X, rows, nodes, min(steps_left, _STEPS))
+            nodes = router.descend(X, rows, nodes, min(steps_left, _STEPS))
             leaves[rows] = nodes
             going = (~gather(tree.is_leaf, nodes)).nonzero()[0]
             if not len(going):
@@ -97,6 +95,7 @@ class _Router:
     """A tree's questions as comparisons. A leaf asks something harmless, and leads to itself."""
 
     def __init__(self, tree: Tree) -> None:
+        self.questions = (tree.splits, *tree.surrogates)
         leaf = tree.is_leaf
         self.feature = tree.feature.clip(0).astype(np.intp)
         self.gap_left = tree.gap_left | leaf
@@ -115,7 +114,7 @@ class _Router:
             _ROUTERS[tree] = _Router(tree)
         return _ROUTERS[tree]
 
-    def descend(self, tree: Tree, X: Floats, rows: Ints, nodes: Ints, n_steps: int) -> Ints:
+    def descend(self, X: Floats, rows: Ints, nodes: Ints, n_steps: int) -> Ints:
         """Move rows down together, from these nodes."""
         flat = X.ravel("K")
         by_rows = X.flags.c_contiguous
@@ -138,9 +137,8 @@ class _Router:
                 # A gap is neither above nor below, and nor is a level, whose threshold is NaN.
                 rest = (right == (x <= threshold)).nonzero()[0]
                 if len(rest):
-                    questions = (tree.splits, *tree.surrogates)
                     undecided = gather(rows, rest), gather(nodes, rest), gather(x, rest)
-                    right[rest] = ~goes_left(questions, self.gap_left, X, *undecided)
+                    right[rest] = ~goes_left(self.questions, self.gap_left, X, *undecided)
             nodes = gather(self.left, nodes)
             nodes += right
         return nodes

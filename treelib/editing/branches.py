@@ -57,19 +57,12 @@ def graft(tree: Tree, nodes: Ints, branches: Tree, keep_children: bool = False) 
 
 
 def grown_below(
-    tree: Tree, table: Prepared, node: int, alpha: float | None, loss: PruneLoss
+    tree: Tree, table: Prepared, rows: Ints, alpha: float | None, loss: PruneLoss
 ) -> Tree:
-    """Grow on from the leaves at or below a node, and prune only what is new."""
-    most_leaves = table.settings.max_leaf_nodes
-    deepest = table.settings.max_depth
-    if deepest is None:
-        deepest = len(table.sample.rows)
-    if most_leaves:
-        deepest = min(deepest, tree.max_depth + most_leaves - tree.n_leaves)
-    may_grow = tree.is_leaf & _is_below(tree, node) & (tree.depth < deepest)
-    grown = _grown(tree, table.with_settings(max_leaf_nodes=None, max_depth=deepest), may_grow)
-
+    """Grow on from the leaves that a node's rows reach, and prune only what is new."""
+    grown = _grown(tree, table, rows)
     kept = _old_questions(tree, grown)
+    most_leaves = table.settings.max_leaf_nodes
     if most_leaves:
         priority = np.where(kept, np.inf, PruningPath(grown).scaled_gains)
         grown = grown.keeping(grown.best_first(priority, max(most_leaves, tree.n_leaves) - 1))
@@ -84,11 +77,19 @@ def grown_below(
     return grown.collapse(is_weak & ~kept)
 
 
-def _grown(tree: Tree, table: Prepared, may_grow: Bools) -> Tree:
-    """The tree with an unpruned branch in place of each marked leaf."""
-    sample = table.sample
-    leaf_of = find_leaves(tree, sample.X).take(sample.rows)
-    rows_of = np.split(sample.rows[leaf_of.argsort()], np.bincount(leaf_of).cumsum())
+def _grown(tree: Tree, table: Prepared, rows: Ints) -> Tree:
+    """The tree with an unpruned branch in place of each of these rows' leaves that may grow."""
+    deepest = table.settings.max_depth
+    if deepest is None:
+        deepest = len(table.sample.rows)
+    if table.settings.max_leaf_nodes:
+        deepest = min(deepest, tree.max_depth + table.settings.max_leaf_nodes - tree.n_leaves)
+    table = table.with_settings(max_leaf_nodes=None, max_depth=deepest)
+
+    leaf_of = find_leaves(tree, table.sample.X).take(rows)
+    sizes = np.bincount(leaf_of, minlength=tree.n_nodes)
+    rows_of = np.split(rows[leaf_of.argsort()], sizes.cumsum())
+    may_grow = (sizes > 0) & (tree.depth < deepest)
     grown = tree
     # The deepest come first, since a graft renumbers only the nodes that are deeper than itself.
     for depth in np.unique(tree.depth[may_grow])[::-1].tolist():
@@ -106,14 +107,6 @@ def _old_questions(old: Tree, grown: Tree) -> Bools:
         parents = now[old.parent[layer][::2]]
         now[layer] = np.column_stack([grown.left[parents], grown.right[parents]]).ravel()
     return np.isin(np.arange(grown.n_nodes), now[~old.is_leaf])
-
-
-def _is_below(tree: Tree, node: int) -> Bools:
-    """Whether each node is this one, or lies below it."""
-    below: Bools = np.arange(tree.n_nodes) == node
-    for layer in tree.layers[1:]:
-        below[layer] |= below[tree.parent[layer]]
-    return below
 
 
 def bounds_at(tree: Tree, nodes: Ints | int) -> Floats | None:

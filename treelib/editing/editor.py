@@ -183,7 +183,7 @@ class Editor:
         were already there all stay.
         """
         node = self._node(node)
-        grown = grown_below(self._trees[-1], self._table, node, self._alpha, self._loss)
+        grown = grown_below(self._trees[-1], self._table, self._rows(node), self._alpha, self._loss)
         return self._make(Edit("finish", node), grown)
 
     def undo(self) -> Self:

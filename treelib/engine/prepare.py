@@ -15,7 +15,7 @@ from treelib.engine.groups import keep_freed_memory
 from treelib.engine.limits import Settings
 from treelib.engine.monotone import reweigh
 from treelib.engine.tracks import CategoryTrack, OrderedTrack, ordered_tracks
-from treelib.leaves import class_costs
+from treelib.leaves.votes import class_costs
 from treelib.tables.sample import Sample
 
 
@@ -60,9 +60,8 @@ class Prepared:
 
     def with_settings(self, **limits: Any) -> Self:
         """The same sorted table, with other limits on growth."""
-        tracks = self.tracks
         other = copy(self)
-        other.tracks = tracks
+        other.tracks = self.tracks
         other.settings = replace(self.settings, **limits)
         return other
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from treelib.arrays import Bools, Floats, Ints
+from treelib.arrays import Bools, Floats, Ints, pick
 from treelib.engine.groups import Groups, distinct
 from treelib.splits import LEFT, NONE, RIGHT, Splits
 from treelib.tables.sample import Sample
@@ -16,7 +16,7 @@ def midpoint(below: Floats, above: Floats) -> Floats:
     return np.where((below <= middle) & (middle < above), middle, below)
 
 
-def nearest(x: Floats, left: Bools, nodes: Groups) -> tuple[Floats, Floats]:
+def _nearest(x: Floats, left: Bools, nodes: Groups) -> tuple[Floats, Floats]:
     """Each node's largest value on the left (minus infinity, if none) and smallest on the right."""
     # The other side's values become infinite, and fmax and fmin pass over the gaps.
     extreme = (left - 0.5) * np.inf
@@ -29,7 +29,7 @@ def questions_for(sample: Sample, nodes: Groups, feature: Ints, x: Floats, left:
     """Each node's question about its feature, whose values are x, to send the marked rows left."""
     asks = feature != NONE
     is_category = asks & (sample.n_levels.take(feature) > 0)
-    below, above = np.where(asks & ~is_category, nearest(x, left, nodes), np.nan)
+    below, above = np.where(asks & ~is_category, _nearest(x, left, nodes), np.nan)
     splits = Splits.cuts(feature, midpoint(below, above), below, above)
     if not is_category.any():
         return splits
@@ -46,6 +46,17 @@ def questions_for(sample: Sample, nodes: Groups, feature: Ints, x: Floats, left:
     level, goes_left = np.divmod(rest, 2)
     levels = np.column_stack([node, level, np.where(goes_left, LEFT, RIGHT)])
     return replace(splits, levels=levels.astype(np.intp, copy=False))
+
+
+def narrowed(questions: Splits, X: Floats, rows: Ints, nodes: Ints) -> Splits:
+    """Narrow each threshold's room for rounding, so that no row in its node lies within it."""
+    x = pick(X, rows, questions.feature.clip(0).take(nodes))
+    threshold = questions.threshold.take(nodes)
+    below, above = questions.below.copy(), questions.above.copy()
+    is_low, is_high = x <= threshold, x > threshold
+    np.maximum.at(below, nodes[is_low], x[is_low])
+    np.minimum.at(above, nodes[is_high], x[is_high])
+    return replace(questions, below=below, above=above)
 
 
 def _with_both_levels(sample: Sample, feature: Ints, keys: Ints, width: int) -> Ints:

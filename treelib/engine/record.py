@@ -15,8 +15,9 @@ from treelib.engine.groups import BLOCK, Groups
 from treelib.engine.monotone import reweigh
 from treelib.engine.prepare import Prepared
 from treelib.engine.questions import questions_for
-from treelib.leaves import Leaves, class_costs
+from treelib.leaves import Leaves
 from treelib.leaves.bounds import bounded_part, clip
+from treelib.leaves.votes import class_costs
 from treelib.splits import NONE, Splits
 from treelib.tree import Tree, by_depth
 

@@ -10,12 +10,12 @@ from treelib.engine.frontier import Frontier
 from treelib.engine.groups import stable_order
 from treelib.engine.monotone import children_bounds
 from treelib.engine.prepare import Prepared
+from treelib.engine.questions import narrowed
 from treelib.engine.record import Record, with_default_gap_sides
 from treelib.leaves.bounds import bounded_part
 from treelib.routing import nodes_reached, walk
-from treelib.splits import NONE, UNKNOWN, Splits
+from treelib.splits import NONE, UNKNOWN
 from treelib.tables.cases import recounted, with_case_counts
-from treelib.tables.sample import Sample
 from treelib.tree import Tree
 
 
@@ -48,23 +48,12 @@ def settle(tree: Tree, table: Prepared) -> Tree:
     unanswered = nodes[tree.splits.answer(nodes, x) == UNKNOWN]
     tree = replace(
         tree,
-        splits=_with_nearest(tree.splits, sample, rows, nodes),
-        surrogates=tuple(_with_nearest(each, sample, rows, nodes) for each in tree.surrogates),
+        splits=narrowed(tree.splits, sample.X, rows, nodes),
+        surrogates=tuple(narrowed(each, sample.X, rows, nodes) for each in tree.surrogates),
         gap_learnt=np.bincount(unanswered, minlength=tree.n_nodes) > 0,
     )
     is_empty = np.bincount(nodes, minlength=tree.n_nodes) == 0
     return with_default_gap_sides(refit(_without(tree, is_empty), table))
-
-
-def _with_nearest(questions: Splits, sample: Sample, rows: Ints, nodes: Ints) -> Splits:
-    """Narrow each threshold's room for rounding, so that no new arrival lies within it."""
-    x = pick(sample.X, rows, questions.feature.clip(0).take(nodes))
-    threshold = questions.threshold.take(nodes)
-    below, above = questions.below.copy(), questions.above.copy()
-    is_low, is_high = x <= threshold, x > threshold
-    np.maximum.at(below, nodes[is_low], x[is_low])
-    np.minimum.at(above, nodes[is_high], x[is_high])
-    return replace(questions, below=below, above=above)
 
 
 def _without(tree: Tree, is_empty: Bools) -> Tree:

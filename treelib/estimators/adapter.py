@@ -11,7 +11,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from treelib.arrays import Floats, Ints
 from treelib.engine.criteria import CRITERIA
-from treelib.leaves import Leaves, Means
+from treelib.leaves import Leaves
+from treelib.leaves.amounts import Means
 from treelib.routing import walk
 from treelib.splits import LEFT, NONE, RIGHT, Splits
 from treelib.tables.column import Column, numbered_columns
@@ -224,7 +225,7 @@ def _with_training_rows(tree: Tree, X: Floats) -> Tree:
     """The same tree, knowing which nodes saw gaps and the values nearest each threshold."""
     below, above = np.full((2, tree.n_nodes), np.nan)
     saw_gaps = np.zeros(tree.n_nodes, dtype=bool)
-    for rows, nodes in walk(tree, X):
+    for rows, nodes in walk(tree, X, np.arange(len(X))):
         x = X[rows, tree.feature[nodes]]
         threshold = tree.threshold[nodes]
         np.fmax.at(below, nodes, np.where(x <= threshold, x, np.nan))

@@ -10,7 +10,7 @@ from treelib.engine.groups import stable_order
 from treelib.leaves import Amounts
 from treelib.pruning import PruningPath
 from treelib.routing import nodes_reached
-from treelib.selection.shrinkage import shrunk_leaves
+from treelib.selection.shrinkage import shrink
 from treelib.tables.sample import Sample
 
 
@@ -64,7 +64,8 @@ class HeldOut:
         spread, sized = np.empty(0), nodes[:0]
         if isinstance(tree.leaves, Amounts):
             spread, sized = tree.leaves.spread.take(nodes), nodes
-        for leaves in (shrunk_leaves(tree, strength) for strength in strengths):
+        for strength in strengths:
+            leaves = shrink(tree, strength).leaves
             losses.append(leaves.scaled_losses(y, nodes, path.loss))
             values.append(leaves.value.take(sized))
         return cls(

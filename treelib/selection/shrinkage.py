@@ -2,18 +2,17 @@
 
 from dataclasses import replace
 
-from treelib.leaves import Leaves
 from treelib.leaves.bounds import clip
 from treelib.tree import Tree
 
 
-def shrunk_leaves(tree: Tree, strength: float) -> Leaves:
+def shrink(tree: Tree, strength: float) -> Tree:
     """Divide each step from a parent's value to its child's by 1 + strength / parent's weight.
 
     A node's value then depends only on the nodes above it, so pruning does not change it.
     """
     if not strength:
-        return tree.leaves
+        return tree
     own = tree.leaves.own_value
     kept = (tree.weight / (tree.weight + strength)).reshape(-1, *[1] * (own.ndim - 1))
     # Starting from values within their bounds keeps any monotone constraints.
@@ -23,11 +22,5 @@ def shrunk_leaves(tree: Tree, strength: float) -> Leaves:
         parent = tree.parent[layer]
         value[layer] = value[parent] + kept[parent] * (half[layer] - half[parent])
     # Each is a weighted mean of the values above it, so only rounding can leave their range.
-    return replace(tree.leaves, value=2 * value.clip(half.min(), half.max()), unshrunk=own)
-
-
-def shrink(tree: Tree, strength: float) -> Tree:
-    """The same tree, with those values."""
-    if not strength:
-        return tree
-    return replace(tree, leaves=shrunk_leaves(tree, strength))
+    value = 2 * value.clip(half.min(), half.max())
+    return replace(tree, leaves=replace(tree.leaves, value=value, unshrunk=own))

@@ -194,7 +194,7 @@ def _as_sample(sample: Sample, donors: Ints, predicted: Floats) -> Sample:
 class _Distilled(TreeEstimator):
     """What the two estimators share."""
 
-    textbook, ccp_alpha, prune_loss, shrinkage = False, None, "impurity", 0.0
+    ccp_alpha = None
     max_leaf_nodes: int
     n_synthetic: int
 
@@ -255,7 +255,6 @@ class DistilledTreeClassifier(_Distilled, Classifier):
     """
 
     _parameter_constraints = Classifier._parameter_constraints | _CONSTRAINTS
-    criterion, smoothing = "gini", 0.0
 
 
 class DistilledTreeRegressor(_Distilled, Regressor):
@@ -276,4 +275,3 @@ class DistilledTreeRegressor(_Distilled, Regressor):
     """
 
     _parameter_constraints = Regressor._parameter_constraints | _CONSTRAINTS
-    criterion = "squared_error"

@@ -82,9 +82,6 @@ class MixedIntegerTreeClassifier(NumericClassifier):
 
     _parameter_constraints = {"max_depth": [between(1, max(MAX_SIZE))]}
 
-    def __init__(self, max_depth: int = 2) -> None:
-        self.max_depth = max_depth
-
     def _unpruned(self, sample: Sample) -> Tree:
         X = sample.X
         n, d = sample.X.shape

@@ -8,6 +8,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from treelib.arrays import TOLERANCE, Bools, Floats, Ints
 from treelib.engine.custom import grow_by
+from treelib.engine.fitting import read_sample
 from treelib.engine.limits import Settings
 from treelib.estimators.constraints import at_least, between
 from treelib.estimators.mixins import PredictsNumbers, Versioned
@@ -15,9 +16,6 @@ from treelib.report.formats import counted, number
 from treelib.report.text import if_then
 from treelib.report.wording import Wording
 from treelib.routing import find_leaves
-from treelib.tables.encoding import read_table
-from treelib.tables.sample import Sample
-from treelib.tables.target import read_numbers, refuse_misaligned
 from treelib.variants.numeric import (
     encode_numbers,
     formula,
@@ -129,15 +127,14 @@ class ModelTreeRegressor(PredictsNumbers, Versioned):
             One number a row.
         """
         self._validate_params()
-        refuse_misaligned(X, y=y)
-        matrix, columns = read_table(X)
+        sample = read_sample(X, y, "squared_error", textbook=True)
+        matrix, columns, y = sample.X, sample.columns, sample.y
         refuse_all_but_numbers(matrix, columns)
         refuse_large(self.max_depth, MAX_COLUMNS, columns=len(columns))
         refuse_large(self.max_depth, MAX_CELLS, rows=len(matrix), columns=len(columns))
-        y = read_numbers(y, "y", len(matrix))
         min_leaf = max(self.min_samples_leaf, len(columns) + 2)
         tree = grow_by(
-            Sample(matrix, columns, y),
+            sample,
             Settings("squared_error", self.max_depth, min_samples_leaf=min_leaf),
             lambda rows, _: best_linear_split(matrix[rows], y[rows], min_leaf),
         )

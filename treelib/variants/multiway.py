@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from treelib.arrays import TOLERANCE, Floats, Ints
+from treelib.engine.fitting import read_sample
 from treelib.estimators.constraints import at_least, one_of
 from treelib.estimators.mixins import PredictsClasses, Versioned
-from treelib.leaves import EntropyVotes
+from treelib.leaves.votes import EntropyVotes
 from treelib.report.formats import quoted
-from treelib.tables.column import Column
-from treelib.tables.encoding import encode, read_table
-from treelib.tables.target import read_labels, refuse_misaligned
+from treelib.tables.encoding import encode
+from treelib.tables.sample import Sample
 from treelib.textbook import entropy
 
 _GAP = -1
@@ -72,10 +72,9 @@ def multiway_scores(
     >>> multiway_scores([["a"], ["b"], ["c"], ["d"]], [0, 0, 1, 1])
     {'x1': MultiwayScore(gain=1.0, split_entropy=2.0, gain_ratio=0.5)}
     """
-    refuse_misaligned(X, y=y)
-    levels, columns = _read_levels(X, categorical_features)
-    _, labels = read_labels(y, len(levels))
-    return {c.name: score_split(x, labels) for c, x in zip(columns, levels.T, strict=True)}
+    sample = _read(X, y, categorical_features)
+    columns = zip(sample.columns, _as_levels(sample.X).T, strict=True)
+    return {column.name: score_split(levels, sample.y) for column, levels in columns}
 
 
 @dataclass
@@ -144,12 +143,10 @@ class MultiwayTreeClassifier(PredictsClasses, Versioned):
     def fit(self, X: Any, y: Any) -> Self:
         """Grow the tree."""
         self._validate_params()
-        refuse_misaligned(X, y=y)
-        levels, columns = _read_levels(X, self.categorical_features)
-        classes, labels = read_labels(y, len(levels))
+        sample = _read(X, y, self.categorical_features)
         validate_data(self, X, skip_check_array=True)
-        self.classes_, self._columns = classes, columns
-        self.root_ = self._grow(levels, labels, depth=0)
+        self.classes_, self._columns = np.asarray(sample.classes), sample.columns
+        self.root_ = self._grow(_as_levels(sample.X), sample.y, depth=0)
         return self
 
     def predict_proba(self, X: Any) -> Floats:
@@ -227,12 +224,12 @@ def _as_levels(encoded: Floats) -> Ints:
     return np.nan_to_num(encoded, nan=_GAP).astype(np.intp)
 
 
-def _read_levels(X: Any, categorical_features: Any) -> tuple[Ints, tuple[Column, ...]]:
-    encoded, columns = read_table(X, categorical_features)
-    for column in columns:
+def _read(X: Any, y: Any, categorical_features: Any) -> Sample:
+    sample = read_sample(X, y, "entropy", categorical_features=categorical_features, textbook=True)
+    for column in sample.columns:
         if column.kind not in ("category", "ordered", "empty"):
             raise ValueError(
                 f"Column {column.name!r} holds {column.kind}s, but a multiway split needs levels. "
                 "Cut it into ranges, or name it in categorical_features."
             )
-    return _as_levels(encoded), columns
+    return sample

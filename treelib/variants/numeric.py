@@ -83,13 +83,12 @@ def formula(weights: Sequence[str], names: Sequence[str]) -> str:
 class NumericClassifier(Classifier, ABC):
     """A classifier of complete, numeric tables that grows its ``Tree`` in its own way."""
 
-    criterion = "gini"
-    categorical_features = "auto"
     textbook = True
-    smoothing = 0.0
-    prune_loss = "impurity"
     max_depth: int
     min_samples_leaf: int
+
+    def __init__(self, max_depth: int = 2) -> None:
+        self.max_depth = max_depth
 
     @abstractmethod
     def _unpruned(self, sample: Sample) -> Tree:

@@ -133,9 +133,6 @@ class OptimalTreeClassifier(NumericClassifier):
 
     _parameter_constraints = {"max_depth": [between(0, max(MAX_SIZE))]}
 
-    def __init__(self, max_depth: int = 2) -> None:
-        self.max_depth = max_depth
-
     def _unpruned(self, sample: Sample) -> Tree:
         (n, d), depth = sample.X.shape, self.max_depth
         refuse_large(depth, MAX_SIZE[depth], rows=n, columns=d, classes=sample.y.max() + 1)

@@ -106,7 +106,7 @@ class SignificanceTreeClassifier(Classifier):
         "significance": [between(0, 1, Real, closed="right"), None],
         "min_samples_leaf": [at_least(1)],
     }
-    textbook, smoothing = True, 0.0
+    textbook = True
     significance: float | None
     min_samples_leaf: int
 

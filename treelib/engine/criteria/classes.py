@@ -12,7 +12,7 @@ from treelib.engine.criteria.base import ONE
 from treelib.engine.criteria.levels import Levels
 from treelib.engine.criteria.summed import ALL, SummedCriterion, SummedLevels, Sums
 from treelib.engine.groups import Groups, add_at, count_keys
-from treelib.leaves import EntropyVotes, MajorityVotes
+from treelib.leaves.votes import EntropyVotes, MajorityVotes
 
 #: With more classes than this, a category's levels are judged by only each node's heaviest.
 MAX_ORDERINGS = 12
@@ -31,6 +31,7 @@ class ClassCriterion(SummedCriterion):
         """Weight times impurity, from class weights stacked on the first axis."""
 
     def measure(self) -> None:
+        self.n_classes = self.frontier.n_classes
         #: Numbers each row's pair of a node and a class.
         self.node_and_class = self.nodes.spread(np.arange(len(self.nodes)) * self.n_classes)
         self.node_and_class += self.frontier.y
@@ -53,11 +54,6 @@ class ClassCriterion(SummedCriterion):
         """The rows or the weight of each class, one row a node."""
         totals = np.bincount(self.node_and_class, weight, len(self.nodes) * self.n_classes)
         return totals.reshape(len(self.nodes), self.n_classes)
-
-    @property
-    def n_classes(self) -> int:
-        """The number of classes."""
-        return self.frontier.n_classes
 
     @cached_property
     def residual(self) -> Floats:  # type: ignore[override]

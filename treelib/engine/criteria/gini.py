@@ -9,7 +9,7 @@ from treelib.arrays import TINY, Floats, Ints, gather
 from treelib.engine.criteria.base import ONE, Criterion
 from treelib.engine.criteria.classes import ByClass, ClassCriterion
 from treelib.engine.criteria.summed import Sums, VarianceCriterion
-from treelib.leaves import GiniVotes
+from treelib.leaves.votes import GiniVotes
 
 
 class Gini(ClassCriterion, VarianceCriterion):

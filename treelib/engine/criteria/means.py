@@ -1,7 +1,7 @@
 """Criteria whose best constant is the mean: squared error and Poisson deviance."""
 
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,7 @@ from treelib.arrays import TINY, Bools, Floats, Ints
 from treelib.engine.criteria.base import ONE
 from treelib.engine.criteria.summed import SummedCriterion, SummedLevels, Sums, VarianceCriterion
 from treelib.engine.frontier import Frontier
-from treelib.leaves import Leaves, Means, Rates, deviance
+from treelib.leaves.amounts import Means, Rates, deviance
 
 
 def rescale(frontier: Frontier) -> tuple[Floats, Ints]:
@@ -35,11 +35,7 @@ class MeanCriterion(SummedCriterion):
         self.mean = anchor + shift
         self.value = np.ldexp(self.mean, self.exponent)
         self.variance = self.frontier.mean(y * y)
-        self.impurity = self.mean_loss()
-
-    def mean_loss(self) -> Floats:
-        """Each node's impurity, once its mean and residuals are known."""
-        return self.variance
+        self.impurity = self.variance
 
     def details(self) -> dict[str, NDArray[Any]]:
         spread = np.sqrt(self.variance)
@@ -84,15 +80,16 @@ class SquaredError(MeanCriterion, VarianceCriterion):
 class Poisson(MeanCriterion):
     """The impurity is half the mean Poisson deviance. No child's mean may be zero."""
 
-    leaves: ClassVar[type[Leaves]] = Rates
+    leaves = Rates
 
-    def mean_loss(self) -> Floats:
+    def measure(self) -> None:
+        super().measure()
         mean = self.mean + TINY
         relative = self.frontier.mean(deviance(self.residual / self.nodes.spread(mean)))
         self._per_loss = 1 / (relative + 1e-100)
         self._variation = np.sqrt(self.variance) / mean
         self._has_zeros = not self.frontier.y.take(self.nodes.starts).all()
-        return relative * self.mean
+        self.impurity = relative * self.mean
 
     def extra_loss(self, value: Floats, exponent: int) -> Floats:
         rate = np.ldexp(value, -exponent)

@@ -6,8 +6,7 @@ import numpy as np
 
 from treelib.arrays import Floats
 from treelib.engine.criteria.ranks import RankCriterion
-from treelib.leaves import Amounts
-from treelib.leaves.amounts import QuantileSummary
+from treelib.leaves.amounts import Amounts, QuantileSummary
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

@@ -19,7 +19,7 @@ from treelib.engine.criteria.wavelet import (
     twice_share,
 )
 from treelib.engine.groups import BLOCK, Groups, blocks, stable_order
-from treelib.leaves import Medians
+from treelib.leaves.amounts import Medians
 from treelib.leaves.bounds import clip
 
 #: The cuts whose bounds are at least this share of the highest are scored first.

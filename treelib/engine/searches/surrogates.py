@@ -11,10 +11,10 @@ from treelib.engine.criteria.base import Criterion
 from treelib.engine.criteria.summed import SummedCriterion, Sums
 from treelib.engine.frontier import Frontier
 from treelib.engine.limits import Settings
-from treelib.engine.questions import nearest, questions_for
+from treelib.engine.questions import narrowed, questions_for
 from treelib.engine.searches.base import Offer, Offers, RowMove, Search, first_best
 from treelib.engine.searches.drawn import DrawnSearch
-from treelib.leaves import MajorityVotes
+from treelib.leaves.votes import MajorityVotes
 from treelib.routing import goes_left
 from treelib.splits import MAX_SURROGATES, NONE, Splits
 from treelib.tables.sample import Sample
@@ -97,14 +97,15 @@ def ask_with_surrogates(
         searches = searches[0].eager
     if not known.all():
         searches = [search.moved(move) for search in searches]
+    lacking = frontier.rows[gaps], nodes.owner[gaps]
     questions = [questions_for(sample, nodes, primary, x, left)]
     for feature, cut in _best_agreements(sample, move.frontier, searches, primary[split_nodes]):
         question = _surrogate(sample, move.frontier, feature, cut, left[move.source])
         question = Splits.gather(len(nodes), [(split_nodes, question)])
-        questions.append(_for_all_rows(sample, frontier, question))
-    left[gaps] = goes_left(
-        questions, majority_left, sample.X, frontier.rows[gaps], nodes.owner[gaps], x[gaps]
-    )
+        if gaps.any():  # it must place the rows that lack the primary, so they limit its rounding
+            question = narrowed(question, sample.X, *lacking)
+        questions.append(question)
+    left[gaps] = goes_left(questions, majority_left, sample.X, *lacking, x[gaps])
     return questions, majority_left, nodes.max(gaps)
 
 
@@ -144,13 +145,3 @@ def _surrogate(
     node, value, side = question.levels.T
     levels = np.column_stack([node, value, np.where(reverse[node], -side, side)])
     return replace(question, reverse=reverse & ~np.isnan(question.threshold), levels=levels)
-
-
-def _for_all_rows(sample: Sample, frontier: Frontier, question: Splits) -> Splits:
-    """Count rows that lack the primary among those nearest the threshold: it must place them."""
-    if not sample.has_gaps:
-        return question
-    x = pick(sample.X, frontier.rows, frontier.nodes.spread(question.feature))
-    edges = nearest(x, x <= frontier.nodes.spread(question.threshold), frontier.nodes)
-    below, above = np.where(np.isnan(question.threshold), np.nan, edges)
-    return replace(question, below=below, above=above)
