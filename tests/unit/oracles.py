@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from treelib import TreeClassifier, TreeClassifierCV, TreeRegressor, TreeRegressorCV
+from treelib import TreeClassifier, TreeClassifierCV, TreeRegressor, TreeRegressorCV, load, save
 from treelib.routing import walk
 from treelib.tables.encoding import encode
 
@@ -23,6 +23,15 @@ def estimator(criterion, cv=None, **settings):
         return kind(criterion=criterion, cv=cv, **{"min_samples_leaf": 1, **settings})
     kind = TreeClassifier if criterion in FOR_CLASSES else TreeRegressor
     return kind(criterion=criterion, **{"ccp_alpha": None, **settings})
+
+
+def reloaded(model, folder):
+    save(model, folder / "tree.json")
+    return load(folder / "tree.json")
+
+
+def codes(numbers):
+    return [f"N{number}x" for number in numbers]
 
 
 def random_target(rng, criterion, signal):
@@ -105,9 +114,23 @@ def best_cut(criterion, X, y, w, categorical=(), min_leaf=1):
 def rows_by_node(model, X):
     """Which training rows pass through each node."""
     inside = np.zeros((model.tree_.n_nodes, len(X)), dtype=bool)
-    for rows, nodes in walk(model.tree_, encode(X, model.tree_.columns)):
+    for rows, nodes in walk(model.tree_, encode(X, model.tree_.columns), np.arange(len(X))):
         inside[nodes, rows] = True
     return inside
+
+
+def splits_made(model, X):
+    """Each split's column, the training rows that reach it, and which of those go left."""
+    tree, inside = model.tree_, rows_by_node(model, X)
+    for node in np.flatnonzero(~tree.is_leaf):
+        yield tree.feature[node], inside[node], inside[tree.left[node], inside[node]]
+
+
+def assert_best_cuts(model, X, y, w):
+    for feature, rows, left in splits_made(model, X):
+        _, best_feature, best_left = best_cut(model.criterion, X[rows], y[rows], w[rows])
+        assert feature == best_feature
+        np.testing.assert_array_equal(left, best_left)
 
 
 def all_subtrees(tree, node=0):

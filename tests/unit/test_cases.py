@@ -10,24 +10,13 @@ import sklearn
 from sklearn.model_selection import GroupKFold, KFold, StratifiedKFold, cross_validate
 
 from tests.unit import oracles
-from treelib import (
-    TreeClassifier,
-    TreeClassifierCV,
-    TreeRegressor,
-    TreeRegressorCV,
-    datasets,
-    load,
-    save,
-)
+from tests.unit.oracles import codes, reloaded
+from treelib import TreeClassifier, TreeClassifierCV, TreeRegressor, TreeRegressorCV, datasets, save
 from treelib.engine.fitting import read_sample
 from treelib.selection.defaults import least_leaf
 from treelib.selection.folds import shuffled_folds
 
 pytestmark = pytest.mark.filterwarnings("error")
-
-
-def names(numbers):
-    return [f"N{number}x" for number in numbers]
 
 
 def repeated(times, X, y):
@@ -51,7 +40,7 @@ def visits(seed, n_patients=200, n_visits=5):
     rng = np.random.default_rng(seed)
     patient = np.arange(n_patients).repeat(n_visits)
     age, effect = rng.normal(size=(2, n_patients))[:, patient]
-    X = pd.DataFrame({"patient": names(patient + 10_000 * seed), "age": age})
+    X = pd.DataFrame({"patient": codes(patient + 10_000 * seed), "age": age})
     return X, 2 * (age > 0) + 0.8 * effect + rng.normal(0, 0.3, len(X))
 
 
@@ -92,13 +81,12 @@ def test_a_levels_credibility_counts_its_groups(criterion):
     warnings.simplefilter("ignore")
     kind = TreeClassifierCV if criterion == "gini" else TreeRegressorCV
     model = kind(criterion=criterion, max_depth=1, cv=2)
-    doctor = pd.DataFrame({"doctor": names(np.arange(1200) // 30)})
+    doctor = pd.DataFrame({"doctor": codes(np.arange(1200) // 30)})
 
     def is_split(seed, grouped):
         X, y = visits(seed, 120, 10)
-        model.fit(
-            doctor, y > 1 if criterion == "gini" else y, groups=X["patient"] if grouped else None
-        )
+        y = y > 1 if criterion == "gini" else y
+        model.fit(doctor, y, groups=X["patient"] if grouped else None)
         return model.cv_results_["n_leaves"][0] > 1
 
     assert all(is_split(seed, grouped=False) for seed in range(20))
@@ -172,15 +160,14 @@ def test_groups_are_routed_by_the_splitters_name_for_them(alias):
         params = {"groups" if alias is True else alias: group}
         routed = cross_validate(model, X, y, cv=outer, params=params, return_estimator=True)
     direct = TreeRegressorCV(cv=GroupKFold(3)).fit(X[:90], y[:90], groups=group[:90])
-    assert routed["estimator"][0].cv_results_["cv_risk"] == pytest.approx(
-        direct.cv_results_["cv_risk"]
-    )
+    (fitted,) = routed["estimator"]
+    assert fitted.cv_results_["cv_risk"] == pytest.approx(direct.cv_results_["cv_risk"])
 
 
 def customers(seed, n_rows=600):
     rng = np.random.default_rng(seed)
-    X = pd.DataFrame({"id": names(range(n_rows)), "x": rng.random(n_rows)})
-    X["shop"] = names(rng.permutation(n_rows) % 30)
+    X = pd.DataFrame({"id": codes(range(n_rows)), "x": rng.random(n_rows)})
+    X["shop"] = codes(rng.permutation(n_rows) % 30)
     effect = X["shop"].str.len() + 2 * (X["x"] > 0.5)
     return X, effect.to_numpy() + rng.normal(size=n_rows)
 
@@ -224,7 +211,7 @@ def test_copied_noise_gives_a_tiny_tree(cv, n_columns, classes, how):
 def test_copies_that_differ_only_in_a_name_are_found():
     X, y = repeated(2, *customers(0))
     with pytest.warns(UserWarning, match="'id' was set aside"):
-        sample = read_sample(X.assign(id=names(range(1200))), y, "squared_error")
+        sample = read_sample(X.assign(id=codes(range(1200))), y, "squared_error")
     assert len(np.unique(sample.case)) == 600
 
 
@@ -236,8 +223,8 @@ def natural_tables():
     yield "parity", flags[:, :4], flags[:, :4].sum(axis=1) % 2
     yield "nine flags", flags, rng.random(2000) < 0.2 + 0.6 * flags[:, 0]
     yield "one-hot", np.eye(6)[levels].reshape(2000, -1), levels.sum(axis=1) > 7
-    yield "a look-up", pd.DataFrame(names(np.arange(900) % 300)), np.arange(900) % 3
-    yield "nested", pd.DataFrame({"state": names(state), "area": state * 1.5}), state % 4
+    yield "a look-up", pd.DataFrame(codes(np.arange(900) % 300)), np.arange(900) % 3
+    yield "nested", pd.DataFrame({"state": codes(state), "area": state * 1.5}), state % 4
     yield "mostly zeros", flags[:, :3], rng.exponential(size=2000) * (rng.random(2000) < 0.3)
     adult = pd.read_csv(datasets.adult_path()).drop(columns="fnlwgt")
     yield "adult", adult, adult.pop("income") == ">50K"
@@ -267,9 +254,8 @@ def test_groups_can_say_that_each_row_is_a_case():
 @pytest.mark.parametrize("scale", [1, 10**7])
 def test_counts_give_a_level_its_evidence(tmp_path, kind, n_levels, scale):
     level, y = np.arange(n_levels).repeat(2), np.tile([0, 1], n_levels)
-    X, counts = pd.DataFrame({"level": names(level)}), np.where(level % 2 == y, 900, 100) * scale
-    save(kind(min_samples_leaf=50).fit(X, y, counts), tmp_path / "tree.json")
-    model = load(tmp_path / "tree.json")
+    X, counts = pd.DataFrame({"level": codes(level)}), np.where(level % 2 == y, 900, 100) * scale
+    model = reloaded(kind(min_samples_leaf=50).fit(X, y, counts), tmp_path)
     assert model.score(X, y, counts) == pytest.approx(0.9)
     assert model.tree_.n_rows[0] == counts.sum()
     assert model.tree_.leaves.counts[0].tolist() == np.bincount(y, counts).tolist()
@@ -299,7 +285,7 @@ def test_a_table_of_counts_gives_the_tree_of_its_people(titanic, settings):
 
 @pytest.mark.parametrize("cv", [None, StratifiedKFold(4, shuffle=True, random_state=0)], ids=str)
 def test_counts_that_the_folds_cannot_part_are_named(cv):
-    X, y = pd.DataFrame({"level": names(np.arange(16) // 2)}), np.arange(16) % 2
+    X, y = pd.DataFrame({"level": codes(np.arange(16) // 2)}), np.arange(16) % 2
     counts = np.tile([90, 10, 10, 90], 4)
     if cv is None:  # a row that is listed twice might be one of a survey
         X, y, counts = pd.concat([X, X[:1]]), np.append(y, 0), np.append(counts, 5)
@@ -328,7 +314,7 @@ def test_other_whole_weights_are_not_counts(table):
 def test_one_row_with_much_exposure_shows_its_regions_rate(kind, n_rows):
     warnings.filterwarnings("ignore", "The tree leans")
     region = np.r_[np.arange(20).repeat(n_rows), 20:30]
-    X, rate = pd.DataFrame({"region": names(region)}), np.where(region % 2, 0.2, 0.02)
+    X, rate = pd.DataFrame({"region": codes(region)}), np.where(region % 2, 0.2, 0.02)
     exposure = np.full(len(X), 100_000)
     observed = np.random.default_rng(0).poisson(rate * exposure) / exposure
     model = kind(criterion="poisson").fit(X, observed, exposure)

@@ -37,9 +37,8 @@ def test_costs_guide_growth_and_decisions_but_leave_probabilities_true(criterion
         np.testing.assert_allclose(model.predict_proba(X[rows])[0], weights / weights.sum())
         assert model.predict(X[rows])[0] == (weights @ MATRIX).argmin()
         assert model.tree_.weight[leaf] == pytest.approx(weights.sum())
-        assert (
-            model.tree_.leaves.counts[leaf].tolist() == np.bincount(y[rows], minlength=3).tolist()
-        )
+        counts = np.bincount(y[rows], minlength=3)
+        assert model.tree_.leaves.counts[leaf].tolist() == counts.tolist()
 
 
 def test_pruning_by_error_counts_the_costs():
@@ -48,9 +47,8 @@ def test_pruning_by_error_counts_the_costs():
     table = TreeClassifierCV(cv=folds, min_samples_leaf=1, **settings).fit(X, y).cv_results_
     for step, alpha in enumerate(table["scored_alpha"]):
         model, paid = TreeClassifier(ccp_alpha=alpha, **settings), []
-        assert MATRIX[y, model.fit(X, y).predict(X)].mean() == pytest.approx(
-            table["train_risk"][step]
-        )
+        predicted = model.fit(X, y).predict(X)
+        assert MATRIX[y, predicted].mean() == pytest.approx(table["train_risk"][step])
         for train, test in folds.split(X):
             paid += [*MATRIX[y[test], model.fit(X[train], y[train]).predict(X[test])]]
         assert np.mean(paid) == pytest.approx(table["cv_risk"][step])
@@ -165,9 +163,8 @@ def test_the_folds_choose_the_shrinkage_that_refitting_would():
         errors = [tree.fit(X[a], y[a]).predict(X[b]) - y[b] for a, b in KFold(3).split(X)]
         return np.mean(np.square(errors))
 
-    risks = {
-        s: [risk(alpha, s) for alpha in table["scored_alpha"]] for s in (0, 1, 2, 5, 10, 20, 50)
-    }
+    alphas = table["scored_alpha"]
+    risks = {s: [risk(alpha, s) for alpha in alphas] for s in (0, 1, 2, 5, 10, 20, 50)}
     assert model.shrinkage_ == min(risks, key=lambda s: min(risks[s])) > 0
     np.testing.assert_allclose(table["cv_risk"], risks[model.shrinkage_])
     assert model.best_index_ == table["cv_risk"].argmin()
@@ -181,10 +178,8 @@ def uneven_noise(seed, n_rows):
 
 @pytest.mark.parametrize("coverage", [0.5, 0.9, 0.99])
 def test_intervals_cover_new_rows_and_are_wider_where_the_tree_is_less_sure(coverage):
-    model, (X, y) = (
-        TreeRegressorCV(max_depth=4).fit(*uneven_noise(0, 5000)),
-        uneven_noise(1, 20_000),
-    )
+    model = TreeRegressorCV(max_depth=4).fit(*uneven_noise(0, 5000))
+    X, y = uneven_noise(1, 20_000)
     low, high = model.predict_interval(X, coverage=coverage).T
     tail, noisy = (1 - coverage) / 2, X[:, 0] > 0.5
     for missed in (y < low, y > high):

@@ -12,7 +12,7 @@ from sklearn.model_selection import GroupKFold, TimeSeriesSplit, cross_val_score
 
 import treelib
 from tests.unit import oracles
-from tests.unit.oracles import CRITERIA, estimator
+from tests.unit.oracles import CRITERIA, codes, estimator
 from treelib import TreeClassifier, TreeClassifierCV, TreeRegressor, TreeRegressorCV, datasets
 from treelib.engine.credibility import credibility
 from treelib.engine.groups import Groups
@@ -24,10 +24,6 @@ pytestmark = pytest.mark.filterwarnings("error")
 def penguins():
     X = pd.read_csv(datasets.penguins_path())
     return X, X.pop("species")
-
-
-def codes(numbers):
-    return [f"C{number}x" for number in numbers]
 
 
 @pytest.mark.parametrize("missing", ["learn", "surrogate"])
@@ -92,12 +88,9 @@ def test_credibility_estimates_the_true_shrinkage():
     rng = np.random.default_rng(0)
     y = rng.normal(size=(20_000, 1)) + 2 * rng.normal(size=(20_000, 5))
     y -= y.mean()
-    found = credibility(
-        y.sum(axis=1)[None],
-        np.square(y).sum(keepdims=True)[0],
-        np.full(20_000, 5),
-        Groups(np.array([20_000])),
-    )
+    sums = y.sum(axis=1)[None]
+    squares = np.square(y).sum(keepdims=True)[0]
+    found = credibility(sums, squares, np.full(20_000, 5), Groups(np.array([20_000])))
     assert found == pytest.approx(4 * 1 / (4 * 1 + 2**2), abs=0.02)
 
 

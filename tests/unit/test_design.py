@@ -113,12 +113,7 @@ def test_many_classes_get_the_best_cut(criterion, n_classes, weighted):
     y = (X[:, 1] * n_classes / 4 + rng.normal(size=150)).astype(int) % n_classes
     w = rng.uniform(0.1, 3, 150) if weighted else np.ones(150)
     model = estimator(criterion, max_depth=2).fit(X, y, w if weighted else None)
-    tree, inside = model.tree_, oracles.rows_by_node(model, X)
-    for node in np.flatnonzero(~tree.is_leaf):
-        rows = inside[node]
-        _, feature, left = oracles.best_cut(criterion, X[rows], y[rows], w[rows])
-        assert tree.feature[node] == feature
-        np.testing.assert_array_equal(inside[tree.left[node]][rows], left)
+    oracles.assert_best_cuts(model, X, y, w)
 
 
 def peak(model, X, y):
@@ -134,9 +129,8 @@ def test_many_classes_cost_no_more_memory_than_the_tree_needs(monkeypatch):
     X = np.random.default_rng(0).random((10_000, 3))
     y = np.array([f"k{k}" for k in range(500)])[(X[:, 0] * 500).astype(int)]
     rows_by_classes = 10_000 * 500 * 8
-    assert (
-        peak(TreeClassifier(criterion="misclassification", max_depth=1), X, y) < rows_by_classes / 4
-    )
+    stump = TreeClassifier(criterion="misclassification", max_depth=1)
+    assert peak(stump, X, y) < rows_by_classes / 4
     one_fit = peak(TreeClassifier(criterion="entropy"), X, y)
     assert peak(TreeClassifierCV(criterion="entropy", cv=3), X, y) < 2 * one_fit
 
@@ -161,18 +155,15 @@ def test_many_levels_with_as_many_classes_need_no_table_of_both(monkeypatch):
 def test_levels_scored_from_their_rows_get_the_gains_that_their_sums_give(criterion):
     rng = np.random.default_rng(0)
     level, y, w = np.arange(200) % 50, rng.integers(0, 40, 200), rng.uniform(0.1, 3, 200)
-    table = Prepared(
-        read_sample(level[:, None], y.astype(str) + "!", criterion, w), Settings(criterion)
-    )
+    sample = read_sample(level[:, None], y.astype(str) + "!", criterion, w)
+    table = Prepared(sample, Settings(criterion))
     slots = level[table.whole.rows][None]
     order = rng.permutation(50)
-    gain, legal = (
-        table.criterion(table.whole, table.settings).levels(slots, np.array([0, 50])).along(order)
-    )
+    levels = table.criterion(table.whole, table.settings).levels(slots, np.array([0, 50]))
+    gain, legal = levels.along(order)
     losses = [oracles.split_loss(criterion, y, w, np.isin(level, order[:k])) for k in range(1, 50)]
-    np.testing.assert_allclose(
-        gain[:-1], 1 - losses / oracles.total_loss(criterion, y, w), atol=1e-10
-    )
+    expected = 1 - losses / oracles.total_loss(criterion, y, w)
+    np.testing.assert_allclose(gain[:-1], expected, atol=1e-10)
     assert legal.tolist() == [True] * 49 + [False]
 
 
@@ -180,9 +171,8 @@ def test_a_quantile_tree_works_from_growth_to_drawing():
     rng = np.random.default_rng(0)
     X = np.column_stack([rng.random(3000), rng.integers(0, 4, 3000)])
     y = rng.normal(size=3000) * np.where(X[:, 1] % 2, 5, 1)  # only the spread differs
-    model = estimator("quantile", cv=5, quantile=0.9, categorical_features=[1], max_depth=3).fit(
-        X, y
-    )
+    model = estimator("quantile", cv=5, quantile=0.9, categorical_features=[1], max_depth=3)
+    model.fit(X, y)
     assert (model.get_n_leaves(), model.tree_.feature[0]) == (2, 1)
     for odd in (0, 1):
         rows = X[:, 1] % 2 == odd

@@ -6,16 +6,8 @@ import pytest
 from matplotlib.figure import Figure
 from sklearn.base import clone
 
-from treelib import (
-    TreeRegressor,
-    datasets,
-    export_sql,
-    export_text,
-    leaf_table,
-    load,
-    plot_tree,
-    save,
-)
+from tests.unit.oracles import reloaded
+from treelib import TreeRegressor, datasets, export_sql, export_text, leaf_table, plot_tree
 from treelib.variants import DistilledTreeClassifier, DistilledTreeRegressor
 
 QUICK = {"n_synthetic": 1000}
@@ -45,8 +37,7 @@ def test_leaves_count_real_rows_and_the_model_is_an_ordinary_tree(kind, target, 
             assert tree.leaves.counts[leaf].tolist() == [sum(own == name) for name in tree.classes]
     assert sum(leaf_table(model)["rows"]) == len(X)
 
-    save(model, tmp_path / "tree.json")
-    loaded = load(tmp_path / "tree.json")
+    loaded = reloaded(model, tmp_path)
     assert (loaded.predict(X) == model.predict(X)).all()
     assert export_text(loaded) == export_text(model) == export_text(clone(model).fit(X, y))
     assert export_sql(loaded) == export_sql(model)

@@ -11,6 +11,7 @@ from sklearn.base import clone
 from sklearn.model_selection import KFold
 from sklearn.tree import DecisionTreeRegressor
 
+from tests.unit.oracles import assert_same_tree, reloaded, split_loss
 from treelib import (
     SurvivalTree,
     SurvivalTreeCV,
@@ -23,8 +24,6 @@ from treelib import (
     export_html,
     export_sql,
     export_text,
-    load,
-    save,
 )
 from treelib.export.json_writer import to_json
 
@@ -103,23 +102,14 @@ def random_move(editor, X, random):
     assert (editor.moves, to_json(editor.tree)) == before
 
 
-def assert_same(first, second):
-    assert first.feature.tolist() == second.feature.tolist()
-    assert first.n_rows.tolist() == second.n_rows.tolist()
-    assert first.gap_left.tolist() == second.gap_left.tolist()
-    np.testing.assert_array_equal(first.threshold, second.threshold)
-    np.testing.assert_allclose(first.value, second.value, atol=1e-12)
-    np.testing.assert_allclose(first.impurity, second.impurity, atol=1e-12)
-
-
 @pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize("model", MODELS, ids=repr)
 def test_finishing_from_the_root_or_from_the_best_split_gives_the_fitted_tree(model, weighted):
     model, X, y, weight = fitted(model, weighted)
     editor = edit(model, X, y, weight)
-    assert_same(editor.prune(0).finish().tree, model.tree_)
+    assert_same_tree(editor.prune(0).finish().tree, model.tree_)
     best = editor.candidates(0)["column"][0]
-    assert_same(editor.prune(0).split(0, best).finish().tree, model.tree_)
+    assert_same_tree(editor.prune(0).split(0, best).finish().tree, model.tree_)
     assert editor.tree.by_hand.nonzero()[0].tolist() == [0]
 
 
@@ -156,8 +146,7 @@ def test_random_moves_leave_a_true_model_that_its_code_repeats(seed, tmp_path):
             swept = swept.reshape(len(values), len(X), -1)[..., -1]
             assert np.diff(swept, axis=0).min() >= -1e-12
 
-    save(edited, tmp_path / "tree.json")
-    loaded = load(tmp_path / "tree.json")
+    loaded = reloaded(edited, tmp_path)
     assert export_text(loaded) == export_text(edited)
     assert (loaded.predict(X) == edited.predict(X)).all()
     assert edit(loaded, X, y, weight).tree.by_hand.tolist() == tree.by_hand.tolist()
@@ -167,10 +156,6 @@ def test_random_moves_leave_a_true_model_that_its_code_repeats(seed, tmp_path):
     while editor.moves:
         editor.undo()
     assert to_json(editor.model) == before
-
-
-def squares(y, left):
-    return sum(np.square(part - part.mean()).sum() for part in (y[left], y[~left]))
 
 
 def test_candidates_are_the_best_of_all_cuts_and_subsets():
@@ -189,7 +174,8 @@ def test_candidates_are_the_best_of_all_cuts_and_subsets():
     for name, at, gain, n_left in zip(
         *(found[key] for key in ("column", "at", "gain", "left_rows")), strict=True
     ):
-        least = min(squares(y, way.to_numpy()) for way in ways[name] if 0 < way.sum() < len(y))
+        lefts = [way.to_numpy() for way in ways[name] if 0 < way.sum() < len(y)]
+        least = min(split_loss("squared_error", y, np.ones(len(y)), left) for left in lefts)
         assert gain == pytest.approx(1 - least / (len(y) * y.var()))
         tree = editor.split(2, name, at=at).tree
         assert tree.n_rows[3] == n_left
@@ -301,12 +287,9 @@ def test_groups_and_the_levels_that_a_file_left_out(tmp_path):
     groups = np.arange(len(X)) % 120
     model = TreeRegressorCV(cv=3, max_depth=2).fit(X, y, groups=groups)
     editor = edit(model, X, y, groups=groups)
-    assert_same(editor.prune(0).finish().tree, model.tree_)
-    save(
-        editor.prune(0).split(0, "income", at=70).split(1, "town").model,
-        tmp_path / "tree.json",
-    )
-    loaded = load(tmp_path / "tree.json")
+    assert_same_tree(editor.prune(0).finish().tree, model.tree_)
+    editor.prune(0).split(0, "income", at=70).split(1, "town")
+    loaded = reloaded(editor.model, tmp_path)
     assert loaded.tree_.columns[-1].levels[-1] is None
     reopened = edit(loaded, X, y, groups=groups).split(2, "town", at={"t3"})
     assert (reopened.model.predict(X) == editor.split(2, "town", at={"t3"}).model.predict(X)).all()

@@ -47,18 +47,15 @@ def test_every_node_has_the_best_of_all_cuts(criterion, seed):
     tree, inside = model.fit(X, y, weight).tree_, oracles.rows_by_node(model, X)
     w = np.ones(len(y)) if weight is None else weight
     for node, rows in enumerate(inside):
-        own = oracles.total_loss(criterion, y[rows], w[rows])
+        data = y[rows], w[rows]
+        own = oracles.total_loss(criterion, *data)
         assert tree.n_rows[node] == rows.sum()
         assert tree.impurity[node] * tree.weight[node] == pytest.approx(own, abs=1e-9)
-        loss, feature, left = oracles.best_cut(
-            criterion, X[rows], y[rows], w[rows], [4, 5], min_leaf
-        )
+        loss, feature, left = oracles.best_cut(criterion, X[rows], *data, [4, 5], min_leaf)
         assert tree.is_leaf[node] == (feature is None or len(set(y[rows])) == 1)
         if not tree.is_leaf[node]:
             ours = inside[tree.left[node]][rows]
-            assert oracles.split_loss(criterion, y[rows], w[rows], ours) == pytest.approx(
-                loss, abs=1e-9
-            )
+            assert oracles.split_loss(criterion, *data, ours) == pytest.approx(loss, abs=1e-9)
             assert tree.feature[node] == feature
             assert feature >= 4 or (ours == left).all()
 
@@ -69,13 +66,7 @@ def test_no_cut_parts_the_few_tied_rows_of_a_column(seed):
     X, y = rng.normal(size=(40, 4)), rng.normal(size=40)
     X[0, 1] = np.nan
     X[1, 2], X[4:10, 3] = X[2, 2], X[10:16, 3]
-    model = estimator("squared_error").fit(X, y)
-    tree, inside = model.tree_, oracles.rows_by_node(model, X)
-    for node in np.flatnonzero(~tree.is_leaf):
-        rows = inside[node]
-        _, feature, left = oracles.best_cut("squared_error", X[rows], y[rows], np.ones(rows.sum()))
-        assert tree.feature[node] == feature
-        np.testing.assert_array_equal(inside[tree.left[node]][rows], left)
+    oracles.assert_best_cuts(estimator("squared_error").fit(X, y), X, y, np.ones(40))
 
 
 @every_criterion
@@ -109,9 +100,8 @@ def test_columns_that_are_mostly_one_value_give_the_same_tree(
     model = estimator(criterion, missing=missing, categorical_features=[0], max_depth=9)
     monkeypatch.setattr(groups.blocks, "__defaults__", (1000,))
     sparse = model.fit(X, y, weight).tree_
-    np.testing.assert_array_equal(
-        np.bincount(model.apply(X))[sparse.is_leaf], sparse.n_rows[sparse.is_leaf]
-    )
+    arrivals = np.bincount(model.apply(X))
+    np.testing.assert_array_equal(arrivals[sparse.is_leaf], sparse.n_rows[sparse.is_leaf])
     monkeypatch.setattr(plan, "histogram_pays", lambda *_: False)
     oracles.assert_same_tree(model.fit(X, y, weight).tree_, sparse)
 
@@ -192,16 +182,11 @@ def test_max_features_is_repeatable_and_each_cut_is_its_columns_best(n_rows):
     X, y = random_table(2, "squared_error", n_rows, gaps=True, categories=True)
     settings = {"max_features": "sqrt", "random_state": 1, "categorical_features": [5]}
     model = estimator("squared_error", max_depth=3, **settings).fit(X, y)
-    tree, inside = model.tree_, oracles.rows_by_node(model, X)
-    oracles.assert_same_tree(tree, model.fit(X, y).tree_)
-    for node in np.flatnonzero(~tree.is_leaf):
-        rows, feature = inside[node], tree.feature[node]
-        data = y[rows], np.ones(rows.sum())
-        best = oracles.best_cut(
-            "squared_error", X[rows][:, [feature]], *data, [0] * int(feature == 5)
-        )
-        ours = oracles.split_loss("squared_error", *data, inside[tree.left[node]][rows])
-        assert ours == pytest.approx(best[0])
+    oracles.assert_same_tree(model.tree_, model.fit(X, y).tree_)
+    for feature, rows, left in oracles.splits_made(model, X):
+        x, data = X[rows, feature, None], (y[rows], np.ones(rows.sum()))
+        best = oracles.best_cut("squared_error", x, *data, [0] * int(feature == 5))
+        assert oracles.split_loss("squared_error", *data, left) == pytest.approx(best[0])
 
 
 @every_criterion
@@ -218,9 +203,8 @@ def test_bins_give_the_exact_tree_of_the_binned_table(criterion):
 def test_bins_keep_gaps_apart_and_leave_few_values_alone():
     X, y = random_table(1, "gini", 500, gaps=True)
     few = X[:, [1]]
-    oracles.assert_same_tree(
-        TreeClassifier(max_bins=4).fit(few, y).tree_, TreeClassifier().fit(few, y).tree_
-    )
+    binned = TreeClassifier(max_bins=4).fit(few, y)
+    oracles.assert_same_tree(binned.tree_, TreeClassifier().fit(few, y).tree_)
     x = np.append(np.arange(100.0), np.nan)[:, None]
     assert TreeClassifier(max_bins=2).fit(x, np.isnan(x[:, 0])).score(x, np.isnan(x[:, 0])) == 1
 
@@ -243,9 +227,8 @@ def test_class_weights_are_row_weights():
         ("balanced", 1 / np.bincount(y)[y]),
     ]:
         by_class = TreeClassifier(class_weight=class_weight, max_depth=3).fit(X, y)
-        oracles.assert_same_tree(
-            by_class.tree_, TreeClassifier(max_depth=3).fit(X, y, factors).tree_, weight=False
-        )
+        by_row = TreeClassifier(max_depth=3).fit(X, y, factors)
+        oracles.assert_same_tree(by_class.tree_, by_row.tree_, weight=False)
 
 
 def test_smoothing_adds_to_every_class():

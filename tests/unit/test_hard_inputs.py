@@ -110,9 +110,8 @@ def test_a_tied_vote_goes_to_the_first_class():
 
 @pytest.mark.parametrize(("loss", "n_leaves"), [("impurity", 2), ("error", 1)])
 def test_two_leaves_of_one_class(loss, n_leaves):
-    assert (
-        TreeClassifier(prune_loss=loss).fit(*counts((100, 0), (60, 40))).get_n_leaves() == n_leaves
-    )
+    model = TreeClassifier(prune_loss=loss).fit(*counts((100, 0), (60, 40)))
+    assert model.get_n_leaves() == n_leaves
 
 
 def test_missing_against_present():
@@ -201,25 +200,22 @@ class TestInvariance:
         oracles.assert_same_tree(before, self.tree(), thresholds=False)
 
     def test_scaling_all_weights(self):
+        usual = self.tree(weight=self.weight)
         for factor in 3, 1e-250, 1e250:
-            oracles.assert_same_tree(
-                self.tree(weight=self.weight), self.tree(weight=self.weight * factor), weight=False
-            )
+            oracles.assert_same_tree(usual, self.tree(weight=self.weight * factor), weight=False)
         oracles.assert_same_tree(self.tree(), self.tree(weight=np.full(150, 0.1)), weight=False)
 
     def test_whole_weights_are_repeated_rows(self, missing):
         if missing == "surrogate":  # a surrogate needs two rows each way, and limits count rows
             self.X, self.y = self.X[:75].repeat(2, axis=0), self.y[:75].repeat(2)
         times = self.rng.integers(1, 4, 150)
-        oracles.assert_same_tree(
-            self.tree(weight=times), self.tree(np.arange(150).repeat(times)), n_rows=False
-        )
+        repeated = self.tree(np.arange(150).repeat(times))
+        oracles.assert_same_tree(self.tree(weight=times), repeated, n_rows=False)
 
     def test_a_zero_weight_is_a_dropped_row(self):
         kept = self.rng.random(150) < 0.8
-        oracles.assert_same_tree(
-            self.tree(weight=self.weight * kept), self.tree(kept, self.weight[kept])
-        )
+        dropped = self.tree(kept, self.weight[kept])
+        oracles.assert_same_tree(self.tree(weight=self.weight * kept), dropped)
 
 
 @pytest.mark.parametrize("criterion", CRITERIA)

@@ -81,10 +81,8 @@ def test_a_row_stops_at_a_node_that_has_no_child_for_it(weather):
 
 def test_growth_stops_without_gain_or_depth(weather):
     xor = [["a", "a"], ["a", "b"], ["b", "a"], ["b", "b"]]
-    assert (
-        MultiwayTreeClassifier().fit(xor, [0, 1, 1, 0]).export_text()
-        == "always class 0 (2 of 4 rows)"
-    )
+    model = MultiwayTreeClassifier().fit(xor, [0, 1, 1, 0])
+    assert model.export_text() == "always class 0 (2 of 4 rows)"
     assert MultiwayTreeClassifier(max_depth=0).fit(*weather).export_text().startswith("always yes")
 
 

@@ -31,9 +31,8 @@ def test_classes_match_monte_carlo(distribution, draw):
         assert_matches_monte_carlo(distribution.error(model), model.predict(X_new) != y_new)
         assert distribution.accuracy([model]) == pytest.approx(distribution.accuracy(model))
     forest = RandomForestClassifier(4, random_state=0).fit(X, y)  # an even number, so votes tie
-    assert_matches_monte_carlo(
-        distribution.accuracy(forest.estimators_), forest.predict(X_new) == y_new
-    )
+    exact = distribution.accuracy(forest.estimators_)
+    assert_matches_monte_carlo(exact, forest.predict(X_new) == y_new)
     bayes = distribution.probability(X_new[:20_000]).argmax(axis=1)
     assert_matches_monte_carlo(distribution.bayes_accuracy, bayes == y_new[:20_000])
 

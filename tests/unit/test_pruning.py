@@ -35,9 +35,8 @@ def test_each_subtree_is_the_smallest_minimiser(criterion, loss, seed):
             smallest = sizes[cost <= cost.min() + 1e-13].min()
             subtree = path.subtree(trial)
             assert subtree.n_leaves == smallest == path.n_leaves[expected]
-            assert node_risks(subtree, loss)[subtree.is_leaf].sum() == pytest.approx(
-                path.impurities[expected]
-            )
+            leaf_risks = node_risks(subtree, loss)[subtree.is_leaf]
+            assert leaf_risks.sum() == pytest.approx(path.impurities[expected])
             assert path.impurities[expected] + trial * smallest == pytest.approx(cost.min())
 
 
@@ -108,9 +107,8 @@ def test_the_cv_table_is_what_refitting_at_every_alpha_gives(criterion, loss, we
     assert model.set_params(rule="min").fit(X, y, w).best_index_ == least
     excess = np.array(all_losses) - all_losses[least]
     mean = np.average(excess, axis=1, weights=w)
-    paired = (
-        norm.ppf(0.75).round(4) * np.linalg.norm(w * (excess - mean[:, None]), axis=1) / w.sum()
-    )
+    paired_error = np.linalg.norm(w * (excess - mean[:, None]), axis=1) / w.sum()
+    paired = norm.ppf(0.75).round(4) * paired_error
     model.set_params(rule="auto").fit(X, y, w)
     assert model.cv_results_["cv_limit"] == pytest.approx(table["cv_risk"][least] + paired)
     assert model.get_n_leaves() == table["n_leaves"][mean <= paired + 1e-12].min()

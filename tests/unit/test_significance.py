@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from tests.unit.oracles import best_cut, random_table, rows_by_node, split_loss
+from tests.unit.oracles import best_cut, random_table, split_loss, splits_made
 from treelib.variants.significance import SignificanceTreeClassifier, association
 
 
@@ -23,9 +23,8 @@ def test_the_statistics_are_pearsons_and_kruskal_and_wallis(seed):
 @pytest.mark.parametrize("categorical", [True, False])
 def test_the_mean_over_all_shuffles_is_the_degrees_of_freedom(categorical):
     x = np.array([0.0, 0, 1, 2, 2, 3])
-    tests = [
-        association(x, np.array(y), categorical) for y in set(permutations([0, 0, 0, 1, 1, 2]))
-    ]
+    shuffles = set(permutations([0, 0, 0, 1, 1, 2]))
+    tests = [association(x, np.array(y), categorical) for y in shuffles]
     assert np.mean([test.statistic for test in tests]) == pytest.approx(tests[0].degrees)
 
 
@@ -40,16 +39,13 @@ def test_gaps_are_left_out_and_a_constant_cannot_be_tested():
 def test_each_node_makes_the_best_split_of_the_column_with_the_least_p_value(seed):
     X, y = random_table(seed, "gini", gaps=seed % 2, categories=True)
     model = SignificanceTreeClassifier(significance=None, max_depth=3, categorical_features=[4, 5])
-    tree, inside = model.fit(X, y).tree_, rows_by_node(model, X)
-    assert tree.n_leaves > 1
-    for node in np.flatnonzero(~tree.is_leaf):
-        rows, feature = inside[node], tree.feature[node]
+    assert model.fit(X, y).get_n_leaves() > 1
+    for feature, rows, left in splits_made(model, X):
         tests = [association(x[rows], y[rows], j > 3) for j, x in enumerate(X.T)]
         assert tests[feature].p_value == pytest.approx(min(t.p_value for t in tests if t))
         ones = np.ones(rows.sum())
         least = best_cut("gini", X[rows][:, [feature]], y[rows], ones, [0] * int(feature > 3))[0]
-        made = split_loss("gini", y[rows], ones, inside[tree.left[node], rows])
-        assert made == pytest.approx(least)
+        assert split_loss("gini", y[rows], ones, left) == pytest.approx(least)
 
 
 def test_p_values_that_underflow_are_still_told_apart():

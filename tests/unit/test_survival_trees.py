@@ -178,9 +178,8 @@ def test_it_works_in_scikit_learns_tools():
     search = GridSearchCV(SurvivalTree(), {"max_depth": [0, 2]}, cv=folds).fit(X, Y)
     assert search.cv_results_["mean_test_score"][0] == pytest.approx(0.5)
     assert search.best_score_ > 0.6
-    assert export_text(pickle.loads(pickle.dumps(search.best_estimator_))) == export_text(
-        search.best_estimator_
-    )
+    best = search.best_estimator_
+    assert export_text(pickle.loads(pickle.dumps(best))) == export_text(best)
 
 
 def test_every_export_has_the_curve_and_the_numbers_at_risk(model):
