@@ -1,7 +1,6 @@
 """Distilled trees beside the cross-validated tree, with at most eight leaves each."""
 
 import time
-from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
@@ -10,7 +9,7 @@ from sklearn.base import clone
 
 from benchmarks.skill import FOLDS, estimator_for, squared_error
 from benchmarks.tables import FURTHER_TABLES, OTHER_TABLES, TABLES, RawTable, is_amount
-from benchmarks.timing import print_table
+from benchmarks.timing import print_header, print_row
 from treelib.variants import DistilledTreeClassifier, DistilledTreeRegressor
 
 MOST_ROWS = 3000
@@ -37,12 +36,15 @@ def measure(model: Any, X: Any, y: Any) -> list[float]:
     return [float(np.mean(each)) for each in (skills, disagreement, leaves, seconds)]
 
 
-def _rows(tables: list[RawTable]) -> Iterator[list[str]]:
-    def row(name: str, results: Any) -> list[str]:
+def _print_results(title: str, tables: list[RawTable]) -> None:
+    def row(name: str, results: Any) -> None:
         skills = [f"{skill:.3f} ({leaves:.0f})" for skill, _, leaves, _ in results]
         disagreements = [f"{disagreement:.3f}" for _, disagreement, _, _ in results]
-        return [name, *skills, *disagreements, f"{results[-1][-1]:.2f}"]
+        print_row(name, *skills, *disagreements, f"{results[-1][-1]:.2f}")
 
+    header = ["table", "skill: CV", "shrunk", "distilled"]
+    header += ["disagreement: CV", "shrunk", "distilled", "distilled fit, s"]
+    print_header(title, *header)
     results = []
     for table in tables:
         X, y = table.load()
@@ -54,13 +56,11 @@ def _rows(tables: list[RawTable]) -> Iterator[list[str]]:
             DistilledTreeRegressor() if is_amount(y) else DistilledTreeClassifier(),
         )
         results.append([measure(model, X, y) for model in models])
-        yield row(f"{table.name}, {len(X):,} × {X.shape[1]}", results[-1])
-    yield row("**mean**", np.mean(results, axis=0))
+        row(f"{table.name}, {len(X):,} × {X.shape[1]}", results[-1])
+    row("**mean**", np.mean(results, axis=0))
 
 
 def distilled() -> None:
     """Skill and stability of distilled trees on small raw tables."""
-    header = ["table", "skill: CV", "shrunk", "distilled"]
-    header += ["disagreement: CV", "shrunk", "distilled", "distilled fit, s"]
-    print_table("Distilled trees", header, _rows(TABLES + OTHER_TABLES))
-    print_table("The same on ten further tables", header, _rows(FURTHER_TABLES))
+    _print_results("Distilled trees", TABLES + OTHER_TABLES)
+    _print_results("The same on ten further tables", FURTHER_TABLES)

@@ -1,11 +1,11 @@
 """The time of each move in editing a tree by hand."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from benchmarks.cases import case, censored
-from benchmarks.timing import best_times, ms, print_table
+from benchmarks.timing import best_times, ms, print_header, print_row
 from treelib import SurvivalTree, TreeClassifier, TreeRegressor, edit
 
 
@@ -31,7 +31,10 @@ def _times(model: Any, X: Any, y: Any, weight: Any = None) -> list[str]:
     return [f"{model.get_n_leaves():,}", *map(ms, times)]
 
 
-def _rows() -> Iterator[list[str]]:
+def editing() -> None:
+    """Editing by hand."""
+    moves = ["split on a column", "at a given cut", "move the cut", "prune", "finish"]
+    print_header("Editing, in ms", "table", "leaves", "candidates", *moves, "fit")
     small: dict[str, Any] = {"max_depth": 5}
     for one in (
         case(300, 15, **small),
@@ -43,19 +46,6 @@ def _rows() -> Iterator[list[str]]:
         case(30_000, 15),
     ):
         kind = TreeClassifier if one.n_classes else TreeRegressor
-        yield [str(one), *_times(kind(**one.settings), *one.data())]
+        print_row(one, *_times(kind(**one.settings), *one.data()))
     survival = SurvivalTree(max_depth=5)
-    yield ["30,000 × 15, survival, max_depth=5", *_times(survival, *censored(30_000, 15))]
-
-
-def editing() -> None:
-    """Editing by hand."""
-    header = [
-        "table",
-        "leaves",
-        "candidates",
-        "split on a column",
-        "at a given cut",
-        "move the cut",
-    ]
-    print_table("Editing, in ms", [*header, "prune", "finish", "fit"], _rows())
+    print_row("30,000 × 15, survival, max_depth=5", *_times(survival, *censored(30_000, 15)))

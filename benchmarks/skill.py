@@ -1,6 +1,6 @@
 """How good the default tree is on a raw table, beside scikit-learn's as an expert would tune it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,7 @@ from benchmarks.tables import (
     is_amount,
     plain,
 )
-from benchmarks.timing import print_table
+from benchmarks.timing import print_header, print_row
 from treelib import TreeClassifierCV, TreeRegressorCV
 
 FOLDS = KFold(4, shuffle=True, random_state=0)
@@ -83,11 +83,13 @@ def held_out(
     return removed, leaves, covered
 
 
-def _rows(tables: list[RawTable]) -> Iterator[list[str]]:
-    def row(name: str, scores: Any) -> list[str]:
+def _print_skill(title: str, tables: list[RawTable]) -> None:
+    def row(name: str, scores: Any) -> None:
         cells = [f"{removed:.3f} ({leaves:.0f})" for removed, leaves, _ in scores]
-        return [name, *cells, "" if np.isnan(scores[0][2]) else f"{scores[0][2]:.1%}"]
+        print_row(name, *cells, "" if np.isnan(scores[0][2]) else f"{scores[0][2]:.1%}")
 
+    names = ["treelib", "tuned peer", "textbook", 'shrinkage="cv"']
+    print_header(title, "table", *names, "90% intervals cover")
     scores = []
     for table in tables:
         X, y = table.load()
@@ -98,21 +100,23 @@ def _rows(tables: list[RawTable]) -> Iterator[list[str]]:
             estimator_for(y, shrinkage="cv"),
         )
         scores.append([held_out(model, X, y) for model in models])
-        yield row(table.name, scores[-1])
+        row(table.name, scores[-1])
     removed, leaves, covered = np.transpose(scores)
     coverage = np.ma.masked_invalid(covered).mean(axis=1).filled(np.nan)
     middle = removed.mean(axis=1), np.median(leaves, axis=1), coverage
-    yield row("**mean (median leaves)**", np.transpose(middle))
+    row("**mean (median leaves)**", np.transpose(middle))
 
 
 def skill() -> None:
     """Held-out skill on raw tables."""
-    header = ["table", "treelib", "tuned peer", "textbook", 'shrinkage="cv"', "90% intervals cover"]
-    print_table("Skill (and leaves) on raw tables", header, _rows(TABLES))
-    print_table("The same on ten others", header, _rows(OTHER_TABLES))
+    _print_skill("Skill (and leaves) on raw tables", TABLES)
+    _print_skill("The same on ten others", OTHER_TABLES)
 
 
-def _form_rows() -> Iterator[list[str]]:
+def forms() -> None:
+    """Skill when the training rows are not one independent case each."""
+    header = ["table", "plain", "duplicated", "grouped", "coarse", "aggregated"]
+    print_header("Skill on other forms of the same rows", *header)
     scores = []
     for table in TABLES + OTHER_TABLES:
         X, y = table.load()
@@ -120,14 +124,8 @@ def _form_rows() -> Iterator[list[str]]:
         results = [held_out(model, X, y, form) for form in (plain, duplicated, grouped)]
         results += [held_out(model, *few, form) for form in (plain, aggregated)]
         scores.append([removed for removed, _, _ in results])
-        yield [table.name, *(f"{removed:.3f}" for removed in scores[-1])]
-    yield ["**mean**", *(f"{removed:.3f}" for removed in np.mean(scores, axis=0))]
-
-
-def forms() -> None:
-    """Skill when the training rows are not one independent case each."""
-    header = ["table", "plain", "duplicated", "grouped", "coarse", "aggregated"]
-    print_table("Skill on other forms of the same rows", header, _form_rows())
+        print_row(table.name, *(f"{removed:.3f}" for removed in scores[-1]))
+    print_row("**mean**", *(f"{removed:.3f}" for removed in np.mean(scores, axis=0)))
 
 
 def _mean_cost(model: Any, X: Any, y: Any, rare: str, miss: float) -> float:
@@ -140,7 +138,10 @@ def _mean_cost(model: Any, X: Any, y: Any, rare: str, miss: float) -> float:
     return float(paid / min(miss * np.sum(y == rare), np.sum(y != rare)))
 
 
-def _cost_rows() -> Iterator[list[str]]:
+def costs() -> None:
+    """Held-out cost on the tables of two classes, when missing the rarer class costs more."""
+    header = ["cost of a miss", "default", 'prune_loss="impurity"']
+    print_header("Cost, as a share of the best constant's", *header)
     tables = [table.load() for table in TABLES + OTHER_TABLES]
     tables = [(X, y) for X, y in tables if y.nunique() == 2]
     for miss in 3, 10, 30:
@@ -152,10 +153,4 @@ def _cost_rows() -> Iterator[list[str]]:
                 for loss in ("auto", "impurity")
             ]
             found.append([_mean_cost(model, X, y, rare, miss) for model in models])
-        yield [str(miss), *(f"{cost:.3f}" for cost in np.mean(found, axis=0))]
-
-
-def costs() -> None:
-    """Held-out cost on the tables of two classes, when missing the rarer class costs more."""
-    header = ["cost of a miss", "default", 'prune_loss="impurity"']
-    print_table("Cost, as a share of the best constant's", header, _cost_rows())
+        print_row(miss, *(f"{cost:.3f}" for cost in np.mean(found, axis=0)))

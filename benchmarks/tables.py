@@ -38,15 +38,10 @@ def is_amount(y: Any) -> bool:
     return bool(y.dtype.kind == "f")
 
 
-def _without_names(X: Any) -> Any:
-    """The columns that are not set aside."""
-    columns = read_sample(X, np.zeros(len(X)), "squared_error").columns
-    return X[[column.name for column in columns if column.kind != "empty"]]
-
-
 def coded(X: Any, y: Any) -> tuple[Any, Any]:
     """A table as R holds one, with its text as categories; less the columns set aside."""
-    X = _without_names(X)
+    columns = read_sample(X, np.zeros(len(X)), "squared_error").columns
+    X = X[[column.name for column in columns if column.kind != "empty"]]
     text = [name for name in X if X[name].dtype.kind not in "iuf"]
     if not is_amount(y):
         y = y.astype("category")

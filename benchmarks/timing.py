@@ -1,7 +1,7 @@
 """Measuring time, and printing tables."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 
@@ -27,8 +27,11 @@ def ms(seconds: float) -> str:
     return f"{seconds * 1e3:,.0f}" if seconds >= 0.1 else f"{seconds * 1e3:.3g}"
 
 
-def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """A Markdown table, each row as soon as it is measured."""
-    print(f"\n### {title}\n\n| {' | '.join(header)} |\n|---|{'--:|' * (len(header) - 1)}")
-    for row in rows:
-        print(f"| {' | '.join(row)} |", flush=True)
+def print_header(title: str, *columns: str) -> None:
+    """The start of a Markdown table."""
+    print(f"\n### {title}\n\n| {' | '.join(columns)} |\n|---|{'--:|' * (len(columns) - 1)}")
+
+
+def print_row(*cells: object) -> None:
+    """A row of that table, which shows as soon as it is measured."""
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
