@@ -4,33 +4,44 @@ from dataclasses import replace
 
 from treelib.drawing.palette import PAPER, ink_on
 from treelib.drawing.plan import Plan
-from treelib.drawing.shapes import LINE, Badge, Chart, Group, Label, Rectangle, Shape, Stroke
+from treelib.drawing.shapes import LINE, Badge, Chart, Label, Rectangle, Shape, Stroke
 from treelib.drawing.sketch import BADGE, MARGIN, PAD_Y, Box, Sketch
 from treelib.export.geometry import leaves_in_order
 from treelib.leaves import Votes
 
 
-def paint(plan: Plan, sketch: Sketch) -> list[Group]:
-    """Every box, every branch, and the text around them."""
-    boxes = sketch.boxes
-    fills = plan.nodes.fills(list(boxes))
+def paint_boxes(sketch: Sketch) -> dict[int, list[Shape]]:
+    """Each node's box, of which the outline comes first."""
+    plan = sketch.plan
+    fills = plan.nodes.fills(list(sketch.boxes))
     numbers = {}
     if plan.numbered:
         numbers = {leaf: k for k, leaf in enumerate(leaves_in_order(plan.tree).tolist(), 1)}
-    groups = []
-    for node, box in boxes.items():
-        shapes = _box(plan, box, fills.get(node, PAPER))
+    shapes = {}
+    for node, box in sketch.boxes.items():
+        shapes[node] = _box(plan, box, fills.get(node, PAPER))
         if node in numbers:
             y = box.top + box.height + 0.56 * BADGE
-            shapes.append(Badge(box.x, y, numbers[node], sketch.spacing.small))
-        groups.append(Group(box.kind, node, shapes))
-    # The lit branches come last, so that they lie over their siblings.
-    for node in sorted(list(boxes)[1:], key=plan.path.__contains__):
-        parent = boxes[plan.tree.parent.item(node)]
-        groups.append(
-            Group("branch", node, _branch(plan, parent, boxes[node], sketch.spacing.drop))
-        )
-    return [*groups, Group("caption", 0, _caption(sketch))]
+            shapes[node].append(Badge(box.x, y, numbers[node], sketch.spacing.small))
+    return shapes
+
+
+def paint_branches(sketch: Sketch) -> dict[int, list[Shape]]:
+    """The branch into each node. The lit ones come last, so that they lie over their siblings."""
+    nodes = sorted(list(sketch.boxes)[1:], key=sketch.plan.path.__contains__)
+    return {node: _branch(sketch, node) for node in nodes}
+
+
+def paint_caption(sketch: Sketch) -> list[Shape]:
+    """The heading above the tree, and the key and the notes beneath it."""
+    middle = sketch.width / 2
+    top = sketch.height - MARGIN - len(sketch.footer) * LINE
+    shapes = _placed(sketch.key, middle, top - sketch.key.height)
+    for k, line in enumerate(sketch.heading):
+        shapes.append(Label(middle, MARGIN + (k + 0.5) * LINE, line, "ink"))
+    for k, line in enumerate(sketch.footer):
+        shapes.append(Label(middle, top + (k + 0.5) * LINE, line, "grey"))
+    return shapes
 
 
 def _box(plan: Plan, box: Box, fill: str) -> list[Shape]:
@@ -61,8 +72,10 @@ def _outline(plan: Plan, box: Box, fill: str) -> Rectangle:
     return outline
 
 
-def _branch(plan: Plan, parent: Box, child: Box, drop: float) -> list[Shape]:
+def _branch(sketch: Sketch, node: int) -> list[Shape]:
     """Half of a brace: down from the parent, across, and down to the child."""
+    plan, drop = sketch.plan, sketch.spacing.drop
+    parent, child = sketch.boxes[plan.tree.parent.item(node)], sketch.boxes[node]
     level, turn = child.row_top - 0.73 * drop, 0.22 * drop
     run = min(max((child.x - parent.x) / 2, -1.5 * turn), 1.5 * turn)
     points = [
@@ -80,17 +93,6 @@ def _branch(plan: Plan, parent: Box, child: Box, drop: float) -> list[Shape]:
     if parent.node in plan.dashed:
         stroke = replace(stroke, colour="ink", thickness=1.0, dashed=True)
     return [stroke, answer]
-
-
-def _caption(sketch: Sketch) -> list[Shape]:
-    middle = sketch.width / 2
-    top = sketch.height - MARGIN - len(sketch.footer) * LINE
-    shapes = _placed(sketch.key, middle, top - sketch.key.height)
-    for k, line in enumerate(sketch.heading):
-        shapes.append(Label(middle, MARGIN + (k + 0.5) * LINE, line, "ink"))
-    for k, line in enumerate(sketch.footer):
-        shapes.append(Label(middle, top + (k + 0.5) * LINE, line, "grey"))
-    return shapes
 
 
 def _placed(chart: Chart, middle: float, top: float) -> list[Shape]:

@@ -40,7 +40,7 @@ def from_rgb(parts: Floats) -> str:
     return "#" + bytes(round(255 * part) for part in parts.tolist()).hex()
 
 
-def checked_hex(colour: Any) -> str:
+def _checked_hex(colour: Any) -> str:
     """A user's colour, which must be written as "#rrggbb"."""
     if not (isinstance(colour, str) and re.fullmatch("#[0-9a-fA-F]{6}", colour)):
         raise ValueError(f"colors must be written like '#0072b2', not {colour!r}.")
@@ -80,7 +80,7 @@ def value_range(values: Floats) -> tuple[float, float]:
     return low, high
 
 
-def class_colours(leaves: Votes, colors: Any, to_hex: Callable[[Any], str]) -> list[str]:
+def _class_colours(leaves: Votes, colors: Any, to_hex: Callable[[Any], str]) -> list[str]:
     """Each class's colour: the palette's, or those that a user lists or gives by label."""
     labels = class_labels(leaves.classes)
     chosen = [class_colour(k) for k in range(len(labels))]
@@ -100,12 +100,12 @@ def class_colours(leaves: Votes, colors: Any, to_hex: Callable[[Any], str]) -> l
     return [to_hex(colour) for colour in chosen[: len(labels)]]
 
 
-def hues(tree: Tree, colors: Any) -> list[str]:
+def hues(tree: Tree, colors: Any, to_hex: Callable[[Any], str] = _checked_hex) -> list[str]:
     """Each class's colour; or for numbers a user's colours from low to high, if there are any."""
     if isinstance(tree.leaves, Votes):
-        return class_colours(tree.leaves, colors, checked_hex)
+        return _class_colours(tree.leaves, colors, to_hex)
     if colors is None:
         return []
     if not isinstance(colors, list | tuple) or len(colors) < 2:
         raise ValueError(f"colors must list two or more colours from low to high, not {colors!r}.")
-    return [checked_hex(colour) for colour in colors]
+    return [to_hex(colour) for colour in colors]

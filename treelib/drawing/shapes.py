@@ -5,7 +5,7 @@ A colour is "#rrggbb", "none", or a name from ``palette.THEME``.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 #: The height of a line of text.
 LINE = 1.25
@@ -81,7 +81,6 @@ class Stroke:
 
 
 Shape: TypeAlias = Label | Badge | Rectangle | Stroke
-BoxKind: TypeAlias = Literal["question", "leaf", "stub"]
 
 
 class Chart(NamedTuple):
@@ -90,11 +89,3 @@ class Chart(NamedTuple):
     shapes: tuple[Shape, ...] = ()
     width: float = 0.0
     height: float = 0.0
-
-
-class Group(NamedTuple):
-    """The shapes of a node, of the branch into it, or of the text around the tree."""
-
-    kind: BoxKind | Literal["branch", "caption"]
-    node: int
-    shapes: list[Shape]

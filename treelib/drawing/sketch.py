@@ -4,14 +4,14 @@ import math
 import textwrap
 from bisect import bisect_left
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 
 from treelib.arrays import Floats, Ints
 from treelib.drawing.plan import Plan
 from treelib.drawing.questions import question
-from treelib.drawing.shapes import LINE, BoxKind, Chart, Line
+from treelib.drawing.shapes import LINE, Chart, Line
 from treelib.export.geometry import layout, leaves_below
 from treelib.report.conditions import surrogates_at
 from treelib.report.wording import is_one_of
@@ -25,6 +25,7 @@ _MAX_LINES, _MAX_LEVELS, _MAX_KEY_LINES = 5, 6, 12
 Room: TypeAlias = tuple[float, float]
 _PAGE = (50.4, np.inf)  # a page's text is 7 inches wide, at 10 points
 _GLUE = "\0"  # stands for a space at which no line may break
+BoxKind: TypeAlias = Literal["question", "leaf", "stub"]
 #: The kind of a box that stands for no leaves, for one, and for more.
 _KINDS: tuple[BoxKind, ...] = ("question", "leaf", "stub")
 
@@ -253,6 +254,5 @@ def _listable(level: str) -> str:
 def _wrap(text: str, width: int, most: int = _MAX_LINES, ending: str = " …") -> list[str]:
     """Short lines, broken at spaces if possible; text too long for a box ends in an ellipsis."""
     width = max([width, *(min(len(word), 32) for word in text.split())])
-    options: dict[str, Any] = {"break_on_hyphens": False, "placeholder": ending}
-    lines = textwrap.wrap(text, width, max_lines=most, **options)
+    lines = textwrap.wrap(text, width, max_lines=most, placeholder=ending, break_on_hyphens=False)
     return [line.replace(_GLUE, " ") for line in lines] or [""]

@@ -8,11 +8,10 @@ from typing import Any
 
 from treelib.drawing import palette
 from treelib.drawing.helvetica import measure
-from treelib.drawing.painter import paint
+from treelib.drawing.painter import paint_boxes, paint_branches, paint_caption
 from treelib.drawing.plan import Plan
 from treelib.drawing.shapes import Badge, Label, Line, Rectangle, Shape, Stroke
 from treelib.drawing.sketch import Sketch, lay_out
-from treelib.tree import Tree
 
 #: An em in the file's units, which are thus points at the usual size; and in a screen's pixels.
 _EM, _PIXELS = 10, 14
@@ -101,27 +100,24 @@ def export_svg(
     """
     plan = Plan(SimpleNamespace(**locals()), palette.hues, measure, reveal)
     sketch, _ = lay_out(plan)
-    groups = paint(plan, sketch)
     title = "Decision tree"
     if plan.title:
         title += f": {plan.title}"
-    branches = [shape for group in groups if group.kind == "branch" for shape in group.shapes]
+    branches = "".join(map(_elements, paint_branches(sketch).values()))
     parts = [
         _opening(sketch),
         f"<title>{_text(title)}</title>",
         f"<desc>{_text(_description(sketch))}</desc>",
         f"<style>@supports (--a:0){{{_THEME_RULES}}}</style>",
         _element(Rectangle(0, 0, sketch.width, sketch.height, "paper")),
-        f'<g aria-hidden="true">{_elements(branches)}</g>',  # the nodes' sentences tell of them
+        f'<g aria-hidden="true">{branches}</g>',  # the nodes' sentences tell of them
     ]
-    boxes = [group for group in groups if group.kind not in ("branch", "caption")]
-    boxes.sort(key=lambda group: plan.tree.path_to(group.node))  # which is reading order
-    for group in boxes:
-        sentence = _text(_sentence(plan.tree, sketch, group.node))
-        attributes = f'data-node="{group.node}" role="img" aria-label="{sentence}"'
-        parts.append(f'<g class="{group.kind}" {attributes}>{_elements(group.shapes)}</g>')
-    parts += [_elements(group.shapes) for group in groups if group.kind == "caption"]
-    return Svg("\n".join([*parts, "</svg>\n"]))
+    boxes = paint_boxes(sketch)
+    for node in sorted(boxes, key=plan.tree.path_to):  # which is reading order
+        attributes = f'data-node="{node}" role="img" aria-label="{_text(_sentence(sketch, node))}"'
+        kind = sketch.boxes[node].kind
+        parts.append(f'<g class="{kind}" {attributes}>{_elements(boxes[node])}</g>')
+    return Svg("\n".join([*parts, _elements(paint_caption(sketch)), "</svg>\n"]))
 
 
 def _opening(sketch: Sketch) -> str:
@@ -143,9 +139,9 @@ def _description(sketch: Sketch) -> str:
     return f"Questions lead down to {len(ends)} boxes. The first is: {first}. {footer}".strip()
 
 
-def _sentence(tree: Tree, sketch: Sketch, node: int) -> str:
+def _sentence(sketch: Sketch, node: int) -> str:
     """What a box says, and where its branches lead."""
-    box = sketch.boxes[node]
+    tree, box = sketch.plan.tree, sketch.boxes[node]
     sentence = f"Node {node}: {_joined(box.lines)}."
     if box.kind == "question":
         for child in tree.left.item(node), tree.right.item(node):

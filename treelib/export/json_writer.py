@@ -13,13 +13,7 @@ import numpy as np
 
 from treelib import __version__
 from treelib.engine.credibility import has_many_levels
-from treelib.export.json_values import (
-    FORMAT,
-    MAX_BYTES,
-    VERSION,
-    Entries,
-    write_value,
-)
+from treelib.export.json_values import FORMAT, MAX_BYTES, VERSION, Entries, write_value
 from treelib.report.conditions import Cut, surrogates_at
 from treelib.report.models import refuse_computed_columns
 from treelib.splits import LEFT, RIGHT, Splits

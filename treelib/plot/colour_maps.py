@@ -58,8 +58,6 @@ def fills(tree: Tree, colors: Any = None) -> Floats:
 
 def hues(tree: Tree, colors: Any) -> list[str]:
     """What ``palette.hues`` gives, from any colours or colour map that Matplotlib knows."""
-    if isinstance(tree.leaves, Votes):
-        return palette.class_colours(tree.leaves, colors, _to_hex)
-    if colors is None:
-        return []
+    if isinstance(tree.leaves, Votes) or colors is None:
+        return palette.hues(tree, colors, _to_hex)
     return [to_hex(colour) for colour in value_colours(colors)(np.linspace(0, 1, 65))]

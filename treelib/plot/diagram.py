@@ -13,10 +13,10 @@ from matplotlib.patches import FancyBboxPatch, Patch, PathPatch
 from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
 
-from treelib.drawing.painter import paint
+from treelib.drawing.painter import paint_boxes, paint_branches, paint_caption
 from treelib.drawing.palette import PAPER, THEME
 from treelib.drawing.plan import Plan
-from treelib.drawing.shapes import Badge, Group, Label, Line, Rectangle, Stroke
+from treelib.drawing.shapes import Badge, Label, Line, Rectangle, Shape, Stroke
 from treelib.drawing.sketch import Room, lay_out
 from treelib.plot import colour_maps
 from treelib.plot.canvas import as_typed, badge, finished, new_axes
@@ -128,8 +128,12 @@ def plot_tree(
     width, height = room[0] / scale, room[1] / scale
     ax.set_xlim((sketch.width - width) / 2, (sketch.width + width) / 2)
     ax.set_ylim((sketch.height + height) / 2, (sketch.height - height) / 2)
-    for group in paint(plan, sketch):
-        _draw(ax, group, usual * scale)
+    font = usual * scale
+    for node, shapes in paint_boxes(sketch).items():
+        _draw(ax, shapes, font, sketch.boxes[node].kind, node)
+    for node, shapes in paint_branches(sketch).items():
+        _draw(ax, shapes, font, "branch", node)
+    _draw(ax, paint_caption(sketch), font, "caption", 0)
     return finished(ax)
 
 
@@ -154,10 +158,9 @@ def _width(text: str, font: FontProperties) -> float:
     return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0] / 100
 
 
-def _draw(ax: Axes, group: Group, font: float) -> None:
-    """Draw a group. Its first shape, which is the box or the branch itself, gets its name."""
-    name: str = group.kind
-    for shape in group.shapes:
+def _draw(ax: Axes, shapes: list[Shape], font: float, name: str, node: int) -> None:
+    """Draw some shapes. The first, which is the box or the branch itself, gets the name."""
+    for shape in shapes:
         if isinstance(shape, Label):
             _write(ax, shape, font)
         elif isinstance(shape, Badge):
@@ -168,10 +171,10 @@ def _draw(ax: Axes, group: Group, font: float) -> None:
                 edgecolor=_colour(shape.colour),
                 linewidth=shape.thickness,
                 linestyle=(0, (3, 2)) if shape.dashed else "-",
-                zorder=1 if group.kind == "branch" else 3,
+                zorder=1 if name == "branch" else 3,
                 clip_on=False,
                 in_layout=False,
-                gid=f"{name}-{group.node}",
+                gid=f"{name}-{node}",
             )
             ax.add_artist(patch)
         name = "chart"
