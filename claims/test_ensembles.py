@@ -1,11 +1,7 @@
 """The claims of chapters 7 to 9, on scikit-learn's ensembles at a realistic size."""
 
 import numpy as np
-from sklearn.ensemble import (
-    ExtraTreesRegressor,
-    GradientBoostingRegressor,
-    RandomForestRegressor,
-)
+from sklearn.ensemble import ExtraTreesRegressor, GradientBoostingRegressor
 from sklearn.linear_model import LinearRegression
 
 from claims.trials import (
@@ -15,7 +11,9 @@ from claims.trials import (
     always,
     claim,
     errors,
+    forest,
     halves,
+    mse,
     numeric,
     sometimes,
     usually,
@@ -23,17 +21,9 @@ from claims.trials import (
 from treelib import TreeRegressorCV, datasets
 
 
-def forest(q=1 / 3, **settings):
-    return RandomForestRegressor(TREES, max_features=q, random_state=SEEDS[0], **settings)
-
-
 def booster(n_trees, rate, depth=3, **settings):
     settings |= {"n_estimators": n_trees, "learning_rate": rate, "max_depth": depth}
     return GradientBoostingRegressor(random_state=SEEDS[0], **settings)
-
-
-def mse(model, X, y):
-    return np.mean((model.predict(X) - y) ** 2)
 
 
 def members(table, q):

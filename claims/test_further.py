@@ -9,11 +9,12 @@ from claims.trials import (
     CLASSES,
     SEEDS,
     TABLES,
-    TREES,
     always,
     claim,
     errors,
+    forest,
     numeric,
+    root_feature,
     sometimes,
     usually,
 )
@@ -65,8 +66,7 @@ def test_an_optimal_tree_against_a_greedy_one_on_new_rows():
 def test_an_oblique_tree_wins_on_some_tables_only():
     oblique = errors(ObliqueTreeClassifier(1), CLASSES)
     assert sometimes(oblique < errors(TreeClassifier(max_leaf_nodes=8), CLASSES))
-    forest = RandomForestRegressor(TREES, max_features=1 / 3, random_state=SEEDS[0])
-    assert sometimes(errors(forest, CLASSES) < oblique)
+    assert sometimes(errors(forest(), CLASSES) < oblique)
 
 
 @claim(14, "Model trees follow slopes, but they jump at their cuts and extrapolate without limit")
@@ -139,8 +139,8 @@ def test_centring_restores_what_float32_merges():
     def is_restored(seed):
         x = np.random.default_rng(seed).uniform(size=(300, 1))
         y, huge = x[:, 0] > 0.5, 1e9 + x
-        forest = RandomForestRegressor(5, random_state=seed)
-        merged, centred = (forest.fit(X, y).score(X, y) for X in (huge, huge - huge.mean()))
+        model = RandomForestRegressor(5, random_state=seed)
+        merged, centred = (model.fit(X, y).score(X, y) for X in (huge, huge - huge.mean()))
         return merged < 0.5 < centred
 
     assert always(map(is_restored, SEEDS[:5]))
@@ -150,7 +150,7 @@ def test_centring_restores_what_float32_merges():
 def test_the_follow_up_gives_the_event_away():
     def is_asked_first(name):
         X, y = study(name)
-        return TreeRegressor(max_depth=1).fit(np.c_[y[:, 0], X], y[:, 1]).tree_.feature[0] == 0
+        return root_feature(np.c_[y[:, 0], X], y[:, 1]) == 0
 
     assert usually(map(is_asked_first, STUDIES))
 

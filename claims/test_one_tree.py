@@ -17,8 +17,10 @@ from claims.trials import (
     errors,
     halves,
     held_out,
+    mse,
     numeric,
     raw,
+    root_feature,
     sometimes,
     usually,
 )
@@ -32,10 +34,6 @@ WITH_LEVELS = (
     RawTable("modeldata/Sacramento", "price"),
     RawTable("modeldata/hpc_data", "compounds"),
 )
-
-
-def mse(model, X, y):
-    return np.mean((model.predict(X) - y) ** 2)
 
 
 @claim(1, "A tree that is too small underfits, and one that is too large overfits")
@@ -64,9 +62,8 @@ def test_a_tuned_stopping_rule_does_about_as_well_as_pruning():
 @claim(7, "A small change in the sample can change even the root")
 def test_the_root_changes_between_resamples():
     def roots(X, y):
-        stump = TreeRegressor(max_depth=1)
         resamples = datasets.resamples(len(y), 20, seed=SEEDS[0])
-        return {stump.fit(X[rows], y[rows]).tree_.feature[0] for rows in resamples}
+        return {root_feature(X[rows], y[rows]) for rows in resamples}
 
     assert sometimes(len(roots(*numeric(table))) > 1 for table in TABLES)
 
@@ -214,7 +211,7 @@ def test_encoded_levels_cost_leaves():
 
 def _error_with_gaps(table, missing, erase):
     X, X_new, y, y_new = halves(table)
-    root = TreeRegressor(max_depth=1).fit(X, y).tree_.feature[0]
+    root = root_feature(X, y)
     X[erase(y, True), root] = X_new[erase(y_new, False), root] = np.nan
     return mse(TreeRegressor(missing=missing, min_samples_leaf=20).fit(X, y), X_new, y_new)
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 from sklearn.calibration import CalibratedClassifierCV
-from sklearn.ensemble import RandomForestRegressor
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, GroupKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -14,14 +13,15 @@ from claims.trials import (
     CLASSES,
     SEEDS,
     TABLES,
-    TREES,
     always,
     claim,
     errors,
     folds,
+    forest,
     halves,
     held_out,
     numeric,
+    root_feature,
     sometimes,
     usually,
 )
@@ -40,10 +40,6 @@ PRUNED = GridSearchCV(
     {"ccp_alpha": [0.001, 0.003, 0.01, 0.03]},
     scoring="neg_brier_score",
 )
-
-
-def forest(X, y, q=1 / 3):
-    return RandomForestRegressor(TREES, max_features=q, random_state=SEEDS[0]).fit(X, y)
 
 
 @claim(11, "A target encoder used outside the pipeline can leak")
@@ -127,7 +123,7 @@ def test_noise_ranks_higher_by_impurity_than_by_permutation():
         X, X_new, y, y_new = halves(table)
         rng = np.random.default_rng(SEEDS[0])
         X, X_new = (np.c_[rows, rng.normal(size=len(rows))] for rows in (X, X_new))
-        model = forest(X, y, q=1.0)
+        model = forest(1.0).fit(X, y)
         columns = range(X.shape[1])
         shuffled = [shuffle_importance(model.predict, X_new, y_new, [j], 1) for j in columns]
         return model.feature_importances_[-1] > shuffled[-1] / np.abs(shuffled).sum()
@@ -138,11 +134,11 @@ def test_noise_ranks_higher_by_impurity_than_by_permutation():
 def _with_echo(table, noise):
     """A forest on a table with one more column: its strongest one, plus some noise."""
     X, X_new, y, y_new = halves(table)
-    j = TreeRegressor(max_depth=1).fit(X, y).tree_.feature[0]
+    j = root_feature(X, y)
     rng = np.random.default_rng(SEEDS[0])
     spread = noise * X[:, j].std()
     X, X_new = (np.c_[rows, rng.normal(rows[:, j], spread)] for rows in (X, X_new))
-    return forest(X, y), X_new, y_new, j
+    return forest().fit(X, y), X_new, y_new, j
 
 
 @claim(12, "Correlation can lower a permutation importance or raise it")
@@ -151,7 +147,7 @@ def test_a_copy_lowers_an_importance_and_the_group_restores_it():
     def holds(table):
         model, X_new, y_new, j = _with_echo(table, 0)
         X, _, y, _ = halves(table)
-        alone = shuffle_importance(forest(X, y).predict, X_new[:, :-1], y_new, [j])
+        alone = shuffle_importance(forest().fit(X, y).predict, X_new[:, :-1], y_new, [j])
         one, both = (shuffle_importance(model.predict, X_new, y_new, c) for c in ([j], [j, -1]))
         return one < alone < both
 

@@ -12,12 +12,13 @@ from claims.trials import (
     CLASSES,
     SEEDS,
     TABLES,
-    TREES,
     always,
     claim,
     errors,
+    forest,
     halves,
     numeric,
+    root_feature,
     sometimes,
     usually,
 )
@@ -31,8 +32,6 @@ from treelib import (
     leaf_table,
 )
 from treelib.textbook.uncertainty import conformal_margin, forest_quantiles, prediction_sets
-
-FOREST = RandomForestRegressor(TREES, max_features=1 / 3, random_state=SEEDS[0])
 
 
 def thirds(table, seed):
@@ -77,7 +76,7 @@ def test_a_tree_with_costs_is_cheaper_and_less_accurate():
 def test_a_free_tree_can_reverse_where_a_monotone_one_cannot():
     def reverses(table, is_constrained):
         X, y = numeric(table)
-        j = TreeRegressor(max_depth=1).fit(X, y).tree_.feature[0]
+        j = root_feature(X, y)
         sign = int(np.sign(np.corrcoef(X[:, j], y)[0, 1]))
         constraint = sign * is_constrained * (np.arange(X.shape[1]) == j)
         model = TreeRegressor(min_samples_leaf=10, monotonic_cst=constraint).fit(X, y)
@@ -132,7 +131,7 @@ def test_the_rare_class_is_covered_less():
 def test_coverage_can_fail_on_rows_unlike_the_calibration_rows():
     def coverage(table):
         X, y = numeric(table)
-        later = np.argsort(X[:, TreeRegressor(max_depth=1).fit(X, y).tree_.feature[0]])
+        later = np.argsort(X[:, root_feature(X, y)])
         past, future = np.split(later, [2 * len(y) // 3])
         model = TreeRegressor(min_samples_leaf=5).fit(X[past[::2]], y[past[::2]])
         misses = np.abs(y - model.predict(X))
@@ -145,11 +144,11 @@ def test_coverage_can_fail_on_rows_unlike_the_calibration_rows():
 def test_conformalised_quantiles_cover():
     def coverage(table, seed):
         (X, y), *others = thirds(table, seed)
-        forest = RandomForestRegressor(100, max_features=1 / 3, random_state=seed).fit(X, y)
+        model = RandomForestRegressor(100, max_features=1 / 3, random_state=seed).fit(X, y)
         every_row = np.tile(np.arange(len(y)), (100, 1))
         scores = []
         for X_new, y_new in others:
-            leaves = forest.apply(X).T, forest.apply(X_new).T
+            leaves = model.apply(X).T, model.apply(X_new).T
             low, high = forest_quantiles(*leaves, every_row, y, np.array([0.05, 0.95])).T
             scores.append(np.maximum(low - y_new, y_new - high))
         return np.mean(scores[1] <= conformal_margin(scores[0], 0.9))
@@ -191,11 +190,11 @@ def test_the_order_on_the_bikes_whichever_weeks_are_held_out():
 def test_no_method_wins_on_every_table():
     linear = errors(make_pipeline(StandardScaler(), RidgeCV()))
     trees = np.min(
-        [errors(m) for m in (TreeRegressorCV(), FOREST, HistGradientBoostingRegressor())], 0
+        [errors(m) for m in (TreeRegressorCV(), forest(), HistGradientBoostingRegressor())], 0
     )
     assert sometimes(linear <= trees) and sometimes(trees < linear)
 
 
 @claim(18, "good predictions with little tuning")
 def test_an_untuned_forest_beats_the_pruned_tree():
-    assert usually(errors(FOREST) < errors(TreeRegressorCV()))
+    assert usually(errors(forest()) < errors(TreeRegressorCV()))

@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import is_classifier
+from sklearn.ensemble import RandomForestRegressor
 from sklearn.model_selection import KFold, cross_val_predict
 
 from benchmarks.tables import RawTable, coded, is_amount
+from treelib import TreeRegressor
 
 #: The book draws its own samples with small seeds, so these are fresh.
 SEEDS = range(7000, 7020)
@@ -59,6 +61,18 @@ def halves(table, seed=SEEDS[0]):
     X, y = numeric(table)
     train = np.random.default_rng(seed).permutation(len(y)) % 2 == 0
     return X[train], X[~train], y[train], y[~train]
+
+
+def forest(q=1 / 3, **settings):
+    return RandomForestRegressor(TREES, max_features=q, random_state=SEEDS[0], **settings)
+
+
+def root_feature(X, y):
+    return TreeRegressor(max_depth=1).fit(X, y).tree_.feature[0]
+
+
+def mse(model, X, y):
+    return np.mean((model.predict(X) - y) ** 2)
 
 
 _PREDICTED = {}
