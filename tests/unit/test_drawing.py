@@ -170,6 +170,13 @@ def test_questions_are_short_and_have_no_double_negative(column, y, question, br
     assert (said(nodes[0]), answers(root)) == ([question], branches)
 
 
+def test_a_level_named_other_is_not_called_rare():
+    model = TreeRegressor().fit([["none"], ["lease"], ["other"]], [0, 1, 1])
+    root, _ = drawn(model)
+    assert answers(root) == ["none", "lease or other"]
+    assert "rare" not in " ".join(said(root))
+
+
 def test_a_persons_question_is_marked():
     X, y = pd.DataFrame({"a": np.arange(8)}), np.arange(8)
     editor = edit(TreeRegressor(max_depth=2).fit(X, y), X, y)

@@ -243,6 +243,7 @@ def test_a_level_that_was_seen_once_is_called_neither_missing_nor_unseen():
     assert "= Lone Pine was seen too seldom here in training" in explain(model, X.iloc[[-1]])
     labels = [text for text in drawn(model) if text.startswith(("yes", "no"))]
     assert sorted(labels) == ["no", "yes or other"]
+    assert "“Other” is a rare or new level" in " ".join(drawn(model))
 
 
 @pytest.mark.parametrize("kind", [TreeClassifier, DecisionTreeClassifier])

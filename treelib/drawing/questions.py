@@ -18,6 +18,8 @@ class Question(NamedTuple):
     levels: list[str]
     #: The answer that leads to each side.
     answers: dict[int, str]
+    #: What one answer calls the gaps that it takes: "missing" or "other", if there were any.
+    gaps: str = ""
 
 
 def question(words: Wording, node: int) -> Question:
@@ -28,6 +30,7 @@ def question(words: Wording, node: int) -> Question:
         side = LEFT if left.takes_gaps else RIGHT
         gaps = "other" if words.may_have_rare_levels(left.test.feature) else "missing"
         asked.answers[side] += f" or {gaps}"
+        return asked._replace(gaps=gaps)
     return asked
 
 

@@ -228,7 +228,7 @@ class Sketch:
         hidden = tree.n_leaves - sum(box.kind == "leaf" for box in boxes)
         if hidden:
             texts.append(f"Dashed boxes hide {hidden:,} of {tree.n_leaves:,} leaves.")
-        if any(box.branch.text.endswith(" or other") for box in boxes):
+        if any(asked.gaps == "other" for asked in self.questions.values()):
             texts += _wrap("“Other” is a rare or new level, or a gap.", width)
         if any(surrogates_at(tree, box.node) for box in boxes):
             texts.append("Gaps follow surrogates (not drawn).")
