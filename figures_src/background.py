@@ -7,8 +7,9 @@ from matplotlib.figure import Figure
 from sklearn.calibration import calibration_curve
 
 from figures_src import style
-from treelib import TreeClassifier, datasets, population
+from treelib import datasets, population
 from treelib.arrays import Floats, Ints
+from treelib.engine.criteria.classes import Entropy
 
 
 def bayes_rule(moons: population.Mixture, X: Floats, y: Ints) -> Figure:
@@ -46,19 +47,14 @@ def bias_and_variance(grid: Floats, fits: Mapping[int | None, Floats]) -> Figure
     return figure
 
 
-def _entropy_of(share: float) -> float:
-    """The entropy of a leaf in which class 1 has this share of the weight."""
-    leaf = TreeClassifier(max_depth=0, criterion="entropy")
-    return float(leaf.fit([[0], [0]], [0, 1], [1 - share, share]).tree_.impurity[0])
-
-
 def jensen(low: float = 0.1, high: float = 0.7) -> Figure:
     """The entropy of two classes, a chord, and the distance between them at its middle."""
     figure, ax = style.subplots(height=3.2, width=5.6)
     shares, middle = (1 - np.cos(np.linspace(0, np.pi, 61))) / 2, (low + high) / 2
-    ends = [_entropy_of(low), _entropy_of(high)]
-    on_chord, on_curve = sum(ends) / 2, _entropy_of(middle)
-    ax.plot(shares, [_entropy_of(share) for share in shares], color=style.INK)
+    marked = np.array([low, high, middle])
+    *ends, on_curve = Entropy.total_loss(np.array([1 - marked, marked]))
+    on_chord = sum(ends) / 2
+    ax.plot(shares, Entropy.total_loss(np.array([1 - shares, shares])), color=style.INK)
     ax.plot([low, high], ends, "o-", color=style.GREY, linewidth=1.2)
     ax.plot([middle, middle], [on_chord, on_curve], "o-", color=style.ACCENT)
     above = style.label(ax, "function of the average", (middle, on_curve), (-4, 6))
@@ -80,7 +76,7 @@ def reliability(truth: Floats, y: Ints) -> Figure:
         "underconfident": (0.25 + truth / 2, style.GREEN, "^"),
     }
     figure, ax = style.subplots(height=3.6, width=5.6)
-    ax.plot([0, 1], [0, 1], ":", color=style.GREY, linewidth=1.1)
+    ax.plot([0, 1], [0, 1], **style.GUIDE)
     for name, (forecast, colour, marker) in forecasts.items():
         observed, stated = calibration_curve(y, forecast, n_bins=8, strategy="uniform")
         ax.plot(stated, observed, marker=marker, color=colour, label=name)

@@ -1,6 +1,6 @@
 """Figures of chapter 14: optimal, oblique and model trees."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -55,9 +55,8 @@ def cancer_search() -> OptimalSearch:
     return search
 
 
-def bounds(search: OptimalSearch | None = None) -> Figure:
+def bounds(search: OptimalSearch) -> Figure:
     """The errors at every cut of the winning feature, the cuts tried, and the bounds between."""
-    search = search or cancer_search()
     best = search.best(np.ones(len(search.X), dtype=bool), 2)
     x = search.X[:, best.feature]
     masks = x <= np.unique(x)[:-1, None]
@@ -85,22 +84,19 @@ def bounds(search: OptimalSearch | None = None) -> Figure:
     return figure
 
 
-def moons_errors(sizes: Sequence[int] = SIZES, n_samples: int = 40, depth: int = 3) -> Floats:
+def moons_errors(n_samples: int = 40, depth: int = 3) -> Floats:
     """Error rates by size, sample, tree (greedy, optimal) and rows (training, population)."""
-
-    def errors(model: Any, n: int, seed: int) -> tuple[float, float]:
-        X, y = datasets.bootstrap_moons(n, seed=seed)
-        return 1 - model.fit(X, y).score(X, y), population.MOONS.error(model)
-
-    models = TreeClassifier(max_depth=depth), OptimalTreeClassifier(max_depth=depth)
-    return np.array(
-        [[[errors(m, n, seed) for m in models] for seed in range(n_samples)] for n in sizes]
-    )
+    errors = np.empty((len(SIZES), n_samples, 2, 2))
+    for size, seed in np.ndindex(len(SIZES), n_samples):
+        X, y = datasets.bootstrap_moons(SIZES[size], seed=seed)
+        for tree, kind in enumerate([TreeClassifier, OptimalTreeClassifier]):
+            model = kind(max_depth=depth).fit(X, y)
+            errors[size, seed, tree] = 1 - model.score(X, y), population.MOONS.error(model)
+    return errors
 
 
-def does_it_carry(errors: Floats | None = None) -> Figure:
+def does_it_carry(errors: Floats) -> Figure:
     """Mean errors of both trees, and what the optimal tree saves, from `moons_errors`."""
-    errors = moons_errors(n_samples=5) if errors is None else errors
     titles = "error rate", "greedy minus optimal"
     figure, (means, saved) = style.row(*titles, height=3.4, sharex=True)
     for tree, (name, colour) in enumerate([("greedy", style.GREY), ("optimal", style.BLUE)]):

@@ -20,11 +20,8 @@ from treelib.textbook.boosting_losses import LogLoss, SquaredError, sigmoid
 
 _DAY = np.linspace(0, 24, 481)[:, None]
 _RADII = np.linspace(9, 20, 441)[:, None]
-
-
-def _gaps(ax: Axes, x: Floats, predicted: Floats, y: Floats, colour: str = style.ACCENT) -> None:
-    """A line from each prediction to its target."""
-    ax.vlines(x, predicted, y, color=colour, linewidth=1.6, label="residual")
+#: The line from a prediction to its target.
+_RESIDUAL: dict[str, Any] = {"linewidth": 1.6, "label": "residual"}
 
 
 def residual_rounds() -> Figure:
@@ -36,7 +33,7 @@ def residual_rounds() -> Figure:
     figure.delaxes(axes[-1, 1])
     titles = ["the mean, $F_0$"]
     for b, (ax, predicted, curve) in enumerate(zip(axes[:, 0], fitted, curves, strict=True)):
-        _gaps(ax, X[:, 0], predicted, y)
+        ax.vlines(X[:, 0], predicted, y, style.ACCENT, **_RESIDUAL)
         ax.plot(_DAY, curve, color=style.BLUE, label="prediction")
         ax.plot(X, y, "o", color=style.INK, label="bikes rented")
         ax.set(ylim=(-200, 2500), ylabel="bikes")
@@ -44,7 +41,7 @@ def residual_rounds() -> Figure:
             titles += [f"stump {b}, fitted to those residuals", f"$F_{b} = F_{b - 1}$ + stump {b}"]
     for ax, predicted, tree in zip(axes[:, 1], fitted, model.trees, strict=False):
         ax.axhline(0, color=style.SILVER, linewidth=0.8)
-        _gaps(ax, X[:, 0], np.zeros(len(y)), y - predicted)
+        ax.vlines(X[:, 0], 0, y - predicted, style.ACCENT, **_RESIDUAL)
         ax.plot(_DAY, values(tree, _DAY), "--", color=style.GREEN, label="stump")
         ax.set(ylim=(-1000, 1700), ylabel="residual")
     for ax in figure.axes:
@@ -167,7 +164,7 @@ def probability_rounds() -> Figure:
     model = gradient_boost(X, y, LogLoss(), n_trees=2, rate=1, depth=1)
     figure, axes = style.row("the start", "one stump", "two stumps", height=2.7, sharey=True)
     for ax, scores, curve in zip(axes, model.stages(X), model.stages(_RADII), strict=True):
-        _gaps(ax, X[:, 0], sigmoid(scores), y, style.SILVER)
+        ax.vlines(X[:, 0], sigmoid(scores), y, style.SILVER, **_RESIDUAL)
         ax.plot(_RADII, sigmoid(curve), color=style.INK, linewidth=1.3, label="prediction")
         _tumours(ax, X, y, heights=y, sizes=np.full(len(y), 30))
     axes[0].set_ylabel("probability of malignant")

@@ -69,12 +69,8 @@ def chords(left: Ints, right: Ints) -> Figure:
         ax.plot(shares, ends, "o--", color=style.INK, linewidth=1.1, label="children's chord")
         ax.plot([p, p], [foot, top], "o-", color=style.ACCENT, markevery=[1], linewidth=2.4)
         style.label(ax, f"$\\Delta$ = {abs(top - foot):.2f}", (p, top), (6, 4), colour=style.ACCENT)
-        ax.set(
-            xlabel="$p$",
-            xlim=(max(shares[0] - 0.1, 0), min(shares[1] + 0.1, 1)),
-            ylim=(0, 0.56),
-            yticklabels=[],
-        )
+        ax.set_xlim(max(shares[0] - 0.1, 0), min(shares[1] + 0.1, 1))
+        ax.set(xlabel="$p$", ylim=(0, 0.56), yticklabels=[])
         ax.set_xticks([shares[0], p, shares[1]])
         ax.xaxis.set_major_formatter("{x:.2f}")
     style.shared_legend(figure)
@@ -117,7 +113,7 @@ def reliability(chances: Mapping[str, Floats], y: Floats) -> Figure:
         predicted, observed, rows = predicted[shown], observed[shown], rows[shown]
         ax.scatter(predicted, observed, 400 * rows / len(q), style.BLUE, linewidths=0, zorder=3)
         ax.vlines(predicted, predicted, observed, color=style.ACCENT, linewidth=1.6)
-        ax.plot([0, 1], [0, 1], ":", color=style.GREY, linewidth=1.1)
+        ax.plot([0, 1], [0, 1], **style.GUIDE)
         words = f"says {predicted[-1]:.0%},\nfinds {observed[-1]:.0%}"
         ax.annotate(words, (predicted[-1], observed[-1]), (0.8, 0.08), **_POINTER)
         ax.set(xlim=(-0.1, 1.1), ylim=(-0.1, 1.1), xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
@@ -133,7 +129,7 @@ def roc(q: Floats, y: ArrayLike, thresholds: Sequence[float]) -> Figure:
     figure, ax = style.subplots(height=3.8, width=4.2)
     ax.plot(false_positives, true_positives, "o-", color=style.BLUE)
     ax.fill_between(false_positives, true_positives, color=style.tint(style.BLUE, 0.1))
-    ax.plot([0, 1], [0, 1], ":", color=style.GREY, linewidth=1.1)
+    ax.plot([0, 1], [0, 1], **style.GUIDE)
     style.label(ax, "guessing", (0.5, 0.5), (4, -4), colour=style.GREY)
     for threshold, drop in zip(thresholds, cycle([-30, -12])):
         point = np.mean(q[~positive] > threshold), np.mean(q[positive] > threshold)

@@ -1,5 +1,6 @@
 """Figures for the chapter on explaining predictions."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -93,19 +94,14 @@ def two_importances(names: Sequence[str], impurity: Floats, permutation: Floats)
     return figure
 
 
-def _curves(ax: Axes, grid: Floats, curves: Floats, most: int = 50) -> None:
-    some = curves[:: -(-len(curves) // most)]
-    lines = ax.plot(grid, some.T, color=style.SILVER, linewidth=0.6)
-    lines[0].set_label("ICE curve of one row")
-    ax.plot(grid, curves.mean(axis=0), color=style.BLUE, linewidth=2.5, label="partial dependence")
-
-
 def ice_curves(**panels: tuple[Floats, Floats]) -> Figure:
     """For each named feature's grid and curves, some of the curves and the mean of them all."""
     figure, (axes,) = style.subplots(1, len(panels), height=3.2, squeeze=False)
     style.panels(axes)
     for ax, (name, (grid, curves)) in zip(axes, panels.items(), strict=True):
-        _curves(ax, grid, curves)
+        some = curves[:: math.ceil(len(curves) / 50)]
+        ax.plot(grid, some.T, color=style.SILVER, linewidth=0.6, label="ICE curve of one row")
+        ax.plot(grid, curves.mean(axis=0), color=style.BLUE, lw=2.5, label="partial dependence")
         ax.set(xlabel=name, ylabel="prediction")
     style.shared_legend(figure)
     return figure
@@ -143,10 +139,8 @@ def off_the_data(rows: Any, grid: Floats, curves: Mapping[str, Floats]) -> Figur
     plane.margins(x=0.12)
     for (name, curve), look in zip(curves.items(), ["o-", "s--"], strict=True):
         ax.plot(grid, curve - curve[0], look, label=name)
-    ax.set(
-        xlabel="temperature (°C)",
-        ylabel=f"more bikes than at {grid[0]:.0f} °C".replace("-", "\N{MINUS SIGN}"),
-    )
+    coldest = f"{grid[0]:.0f}".replace("-", "\N{MINUS SIGN}")
+    ax.set(xlabel="temperature (°C)", ylabel=f"more bikes than at {coldest} °C")
     style.shared_legend(figure, 2)
     return figure
 

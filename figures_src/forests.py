@@ -70,7 +70,7 @@ def out_of_bag(
     """Out-of-bag against true error for many forests, and both as one forest grows."""
     figure, (samples, growth) = style.row(f"{len(oob_errors)} samples", "one sample", height=3.3)
     span = [min(*true_errors, *oob_errors), max(*true_errors, *oob_errors)]
-    (equal,) = samples.plot(span, span, ":", color=style.GREY, linewidth=1.1)
+    (equal,) = samples.plot(span, span, **style.GUIDE)
     style.label_line(equal, "equal", index=0, offset=(10, 0))
     samples.plot(true_errors, oob_errors, "o", **style.HELD_OUT)
     samples.set(xlabel="true error", ylabel="out-of-bag error")

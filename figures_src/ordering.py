@@ -7,12 +7,6 @@ from matplotlib.figure import Figure
 
 from figures_src import style
 from treelib import datasets
-from treelib.arrays import Bools
-
-
-def all_subsets(n_levels: int) -> Bools:
-    """One row for each subset of the levels, the empty and the full one included."""
-    return np.array(list(product([False, True], repeat=n_levels)))
 
 
 def polygon() -> Figure:
@@ -20,7 +14,8 @@ def polygon() -> Figure:
     sizes, means = np.array(sorted(datasets.SIX_LEVELS.values(), key=lambda level: level[1])).T
     n = sizes.sum()
     levels = np.column_stack([sizes, sizes * (means - sizes @ means / n)])
-    points = all_subsets(len(levels)) @ levels
+    subsets = list(product([False, True], repeat=len(levels)))  # the empty and the full one too
+    points = np.array(subsets) @ levels
     lower = np.vstack([[0, 0], levels.cumsum(axis=0)])
     upper = lower[-1] - lower
     figure, ax = style.subplots(height=4.2)

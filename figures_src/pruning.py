@@ -37,9 +37,8 @@ def xor_gains(model: TreeClassifier, X: Floats, y: Ints, least_gain: float) -> F
     figure, (square, root, children) = style.row(*titles, height=2.9)
     plot_partition(model, X, y, legend=False, ax=square)
     for j, colour in enumerate([style.SILVER, style.INK]):
-        root.plot(
-            *gains_of_cuts(X[:, j], y, textbook.gini), color=colour, lw=1.3, label=f"x{j + 1}"
-        )
+        cuts, gains = gains_of_cuts(X[:, j], y, textbook.gini)
+        root.plot(cuts, gains, color=colour, lw=1.3, label=f"x{j + 1}")
     left = X[:, tree.feature[0]] <= tree.threshold[0]
     sides = (tree.left[0], left, "left", style.PURPLE), (tree.right[0], ~left, "right", style.GREEN)
     asked = set()
@@ -62,10 +61,8 @@ def lettered_tree(model: TreeRegressor) -> Figure:
     """A small tree, with a letter for each split and its SSE as a leaf."""
     tree = model.tree_
     sse = tree.n_rows * tree.impurity
-    splits = np.flatnonzero(~tree.is_leaf).tolist()
-    notes = {
-        t: f"{letter}: SSE {sse[t]:.0f}" for t, letter in zip(splits, ascii_uppercase, strict=False)
-    }
+    letters = zip(ascii_uppercase, np.flatnonzero(~tree.is_leaf).tolist(), strict=False)
+    notes = {t: f"{letter}: SSE {sse[t]:.0f}" for letter, t in letters}
     figure, ax = style.subplots(height=3.3)
     plot_tree(model, notes=notes, ax=ax)
     return figure

@@ -47,9 +47,7 @@ def _group(
     for k in np.unique(classes).tolist():
         own = across[classes == k]
         marker, colour = style.class_marker(k), style.class_colour(k)
-        ax.scatter(
-            own, np.full(len(own), at[1]), s=110, marker=marker, color=colour, label=names[k]
-        )
+        ax.scatter(own, [at[1]] * len(own), s=110, marker=marker, color=colour, label=names[k])
     gini = textbook.gini(classes)
     style.label(ax, f"Gini {gini:.2f}", at, (0, 12 if above else -12))
     return gini
@@ -131,14 +129,10 @@ def leads(depths: Sequence[int | None], new: Floats) -> Figure:
     lead = new[:, 1] - new[:, -1]
     edges = np.arange(np.floor(lead.min() * 200), np.ceil(lead.max() * 200) + 1) / 200
     deepest = f"depth {depths[-1]}" if depths[-1] else "full tree"
-    ax.hist(
-        [lead[lead > 0], lead[lead <= 0]],
-        edges,
-        stacked=True,
-        color=[style.GREEN, style.SILVER],
-        edgecolor=style.PAPER,
-        label=[f"depth {depths[1]} wins", f"{deepest} wins"],
-    )
+    sides = [lead[lead > 0], lead[lead <= 0]]
+    names = [f"depth {depths[1]} wins", f"{deepest} wins"]
+    colours = [style.GREEN, style.SILVER]
+    ax.hist(sides, edges, stacked=True, color=colours, edgecolor=style.PAPER, label=names)
     ax.set(xlabel=f"lead of depth {depths[1]} in accuracy", ylabel="training sets")
     style.shared_legend(figure)
     return figure

@@ -120,8 +120,7 @@ def refits(fits: Mapping[int | None, Sequence[Floats]], shown: int = 12) -> Figu
     for ax, depth in zip(axes, depths, strict=True):
         curves = np.array(fits[depth])
         x = np.linspace(0, datasets.WAVE_END, curves.shape[1])
-        ax.plot(x, curves[:shown].T, color=style.SILVER, linewidth=0.5)
-        ax.lines[0].set_label("one sample's tree")
+        ax.plot(x, curves[:shown].T, color=style.SILVER, linewidth=0.5, label="one sample's tree")
         ax.plot(x, curves.mean(axis=0), color=style.BLUE, label="average tree")
         true_wave(ax)
     style.shared_legend(figure)

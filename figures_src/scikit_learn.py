@@ -46,7 +46,7 @@ def reliability(high: ArrayLike, probabilities: Mapping[str, ArrayLike]) -> Figu
     figure, axes = style.row(*probabilities, height=2.8, sharex=True, sharey=True)
     for ax, p in zip(axes, probabilities.values(), strict=True):
         observed, predicted = calibration_curve(high, p, n_bins=5, strategy="uniform")
-        ax.plot([0, 1], [0, 1], ":", color=style.GREY, linewidth=1.1)
+        ax.plot([0, 1], [0, 1], **style.GUIDE)
         ax.plot(predicted, observed, "o-", **style.HELD_OUT)
         ax.set(xlabel="predicted probability", xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
     axes[0].set_ylabel("share of high incomes")

@@ -13,7 +13,6 @@ from figures_src.pruning import split_gains
 from treelib import TreeRegressor, datasets, population
 from treelib.arrays import Bools, Floats, Ints
 from treelib.export.geometry import layout
-from treelib.tree import Tree
 
 BINS = (2, 4, 8, 16, 32, 64, 128, 255)
 
@@ -108,21 +107,16 @@ def subtraction(parent: Floats, right: Floats) -> Figure:
     return figure
 
 
-def _orders(tree: Tree) -> dict[str, list[int]]:
-    """A tree's inner nodes, in the order in which each kind of growth splits them."""
-    inner = np.flatnonzero(~tree.is_leaf).tolist()
-    return {
-        "depth-first": [node for node in tree.preorder() if node in inner],
-        "level-wise": sorted(inner, key=lambda node: tree.depth[node]),
-        "best-first": tree.best_first(split_gains(tree), len(inner)),
-    }
-
-
 def growth_orders() -> Figure:
     """The splits of the bikes' tree of depth 3, numbered in three orders."""
     X, _, y, _ = datasets.bikes()
     tree = TreeRegressor(max_depth=3).fit(X, y).tree_
-    orders = _orders(tree)
+    inner = np.flatnonzero(~tree.is_leaf).tolist()
+    orders = {
+        "depth-first": [node for node in tree.preorder() if node in inner],
+        "level-wise": inner,  # nodes are numbered by depth
+        "best-first": tree.best_first(split_gains(tree), len(inner)),
+    }
     across = layout(tree)
 
     figure, axes = style.row(*orders, height=1.9)
@@ -172,12 +166,9 @@ def cancellation() -> Figure:
     shortcut = [np.mean((y + c) ** 2) - np.mean(y + c) ** 2 for c in offsets]
     ours = [TreeRegressor().fit(X, y + c).tree_.impurity[0] for c in offsets]
     figure, ax = style.subplots(height=3.1)
-    for found, colour, look, name in (
-        (shortcut, style.ORANGE, "^-", "the shortcut"),
-        (ours, style.BLUE, "o-", "subtracting first"),
-    ):
-        error = np.abs(np.array(found) / y.var() - 1).clip(1e-16)
-        ax.loglog(offsets, error, look, color=colour, label=name)
+    errors = np.abs(np.array([shortcut, ours]) / y.var() - 1).clip(1e-16)
+    ax.loglog(offsets, errors[0], "^-", color=style.ORANGE, label="the shortcut")
+    ax.loglog(offsets, errors[1], "o-", color=style.BLUE, label="subtracting first")
     style.reference(ax, y=1)
     style.label(ax, "no correct digit", (offsets[0], 1), (1, 3), colour=style.GREY)
     ax.legend(loc="upper left")

@@ -50,6 +50,8 @@ NARROW = 3.4
 TRAINING: dict[str, Any] = {"color": SILVER}
 HELD_OUT: dict[str, Any] = {"color": BLUE}
 POPULATION: dict[str, Any] = {"color": INK, "linestyle": "--", "linewidth": 1.3}
+#: A line to compare with, such as a diagonal.
+GUIDE: dict[str, Any] = {"color": GREY, "linestyle": ":", "linewidth": 1.1}
 #: The probability of class 1, from class 0's tint through white to class 1's.
 PROBABILITY = LinearSegmentedColormap.from_list("p", [tint(BLUE, 0.35), PAPER, tint(ORANGE, 0.35)])
 
@@ -195,13 +197,12 @@ def mark(ax: Axes, x: float, y: float, **options: Any) -> None:
 
 def reference(ax: Axes, *, x: float | None = None, y: float | None = None, text: str = "") -> None:
     """A dotted line across the axes at ``x`` or at ``y``, named at its top or its right end."""
-    look: dict[str, Any] = {"color": GREY, "linestyle": ":", "linewidth": 1.1, "zorder": 1}
     words: dict[str, Any] = {"textcoords": "offset points", "size": 9, "color": GREY}
     if x is not None:
-        ax.axvline(x, **look)
+        ax.axvline(x, zorder=1, **GUIDE)
         ax.annotate(text, (x, 1), (4, -2), ax.get_xaxis_transform(), va="top", **words)
     if y is not None:
-        ax.axhline(y, **look)
+        ax.axhline(y, zorder=1, **GUIDE)
         ax.annotate(text, (1, y), (-2, 4), ax.get_yaxis_transform(), ha="right", **words)
 
 

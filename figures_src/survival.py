@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.figure import Figure
 
 from figures_src import style
@@ -12,8 +13,6 @@ from treelib.survival import KaplanMeier
 
 def eight_patients() -> Any:
     """Eight heart patients, lettered in order of time, with censored ones between the deaths."""
-    import pandas as pd
-
     patients = pd.read_csv(datasets.heart_failure_path())
     rows = [17, 41, 77, 113, 137, 185, 221, 269]
     return patients.loc[rows, ["ejection_fraction", "time", "DEATH_EVENT"]].set_axis([*"ABCDEFGH"])

@@ -68,22 +68,14 @@ def slide_alpha(X: Any = None, y: Any = None, max_depth: int | None = 3) -> Widg
     shallow, full = (_validated(X, y, depth) for depth in (max_depth, None))
     noisy = _validated(*moons, None)
     alphas, three = _alphas([shallow, full, noisy]), shapes.points(X, y, decimals=3)
+    texts = [f"{alpha:g}" for alpha in alphas]
+    grown = [f"to depth {shallow.path_.tree.max_depth}", "in full", "on the moons"]
     return Widget(
         script="alpha",
         title="the pruned tree at each alpha",
         controls=[
-            slider(
-                "alpha",
-                "α",
-                (f"{alpha:g}" for alpha in alphas),
-                list(alphas).index(START),
-                room=600,
-            ),
-            switch(
-                "grown",
-                "Grown",
-                [f"to depth {shallow.path_.tree.depth.max()}", "in full", "on the moons"],
-            ),
+            slider("alpha", "α", texts, list(alphas).index(START), room=600),
+            switch("grown", "Grown", grown),
             button("choose", "Choose by CV"),
         ],
         readouts={
@@ -124,11 +116,9 @@ def _still(model: TreeClassifierCV, X: Floats, y: Ints) -> Figure:
     envelope.plot(alphas, costs.min(axis=1), "o-", color=style.INK, markevery=slice(-1), ms=3.5)
     envelope.axvline(START, color=style.ACCENT)
     envelope.set(xlabel=r"$\alpha$", ylabel=r"$R(T) + \alpha |T|$", ylim=(0, 1))
-    results = model.cv_results_
-    errors.errorbar(
-        path.n_leaves, results["cv_risk"], results["cv_se"], marker="o", **style.HELD_OUT
-    )
-    style.mark(errors, tree.n_leaves, results["cv_risk"][path.n_leaves == tree.n_leaves][0])
+    risk, error = model.cv_results_["cv_risk"], model.cv_results_["cv_se"]
+    errors.errorbar(path.n_leaves, risk, error, marker="o", **style.HELD_OUT)
+    style.mark(errors, tree.n_leaves, risk[path.n_leaves == tree.n_leaves][0])
     errors.set(xlabel="leaves", ylabel="CV risk", xticks=path.n_leaves, ylim=(0, None))
     plot_tree(tree, decimals=2, ax=diagram)
     return figure

@@ -24,9 +24,7 @@ _SHAPE = np.rint((_FAR_CORNER - _CORNER) / CELL).astype(int)
 
 def _cells(tree: Tree) -> Ints:
     """Each leaf's box, as the numbers of its first cell and of the one past its last, and class."""
-    corners = [
-        np.rint((corner - _CORNER) / CELL).clip(0, _SHAPE) for corner in geometry.boxes(tree)
-    ]
+    corners = np.rint((geometry.boxes(tree) - _CORNER) / CELL).clip(0, _SHAPE)
     return np.column_stack([*corners, tree.prediction])[tree.is_leaf].astype(int)
 
 

@@ -63,7 +63,7 @@ def _still(data: dict[str, Any]) -> Figure:
     ratio, costs = RATIOS[START_RATIO], data["costs"][START_RATIO]
     figure, (roc, cost) = style.row("ROC curve", f"a false negative costs {ratio}", height=3.3)
     tn, fp, fn, tp = data["counts"][START]
-    roc.plot([0, 1], [0, 1], ":", color=style.GREY, linewidth=1.1)
+    roc.plot([0, 1], [0, 1], **style.GUIDE)
     roc.plot(*data["roc"].T, **style.HELD_OUT)
     style.mark(roc, fp / (fp + tn), tp / (tp + fn))
     roc.set(xlabel="false positive rate", ylabel="recall")

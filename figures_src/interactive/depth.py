@@ -64,23 +64,21 @@ def moons_depth(split: Any = None, source: population.Mixture = population.MOONS
             "points": [shapes.points(X_train, y_train), shapes.points(X_test, y_test)],
             "states": states,
         },
-        still=lambda: _still(models[0], states[0], X_train, y_train),
+        still=lambda: _still(models[0][START], states[0], X_train, y_train),
     )
 
 
-def _still(
-    models: list[TreeClassifier], states: list[dict[str, Any]], X: Floats, y: Ints
-) -> Figure:
+def _still(model: TreeClassifier, states: list[dict[str, Any]], X: Floats, y: Ints) -> Figure:
     """The Gini tree of the starting depth, and the accuracies at every depth."""
-    depths = range(len(models))
+    depths = range(len(states))
     titles = "what the tree predicts", "the tree", "accuracy at each depth"
     figure, (regions, tree, accuracy) = style.row_above(*titles, height=4.9, height_ratios=[3, 2])
-    plot_partition(models[START], X, y, limits=shapes.limits(X), legend=False, ax=regions)
+    plot_partition(model, X, y, limits=shapes.limits(X), legend=False, ax=regions)
     looks = {"training": style.TRAINING, "test": style.HELD_OUT, "population": style.POPULATION}
     for name, look in looks.items():
         accuracy.plot(depths, [state[name] for state in states], label=name, **look)
     style.reference(accuracy, x=START)
     accuracy.set(xlabel="depth", ylabel="accuracy", xticks=depths)
     accuracy.legend(loc="lower right", ncols=3)
-    plot_tree(models[START], decimals=2, ax=tree)
+    plot_tree(model, decimals=2, ax=tree)
     return figure

@@ -57,36 +57,28 @@ def _evenings(X: Any, y: Any) -> dict[str, Any]:
 def _moons(order: list[int]) -> dict[str, Any]:
     """The moons, with the feature to cut drawn across."""
     X, _, y, _ = datasets.moons()
-    return (
-        _scan(X[:, order[0]], y, "gini")
-        | shapes.points(X[:, order], y)
-        | {
-            "limits": [shapes.MOONS_LIMITS[j] for j in order],
-            "labels": [*(shapes.FEATURES[j] for j in order), "Gini impurity"],
-            "places": 3,
-            "cutPlaces": 3,
-        }
-    )
+    scan = _scan(X[:, order[0]], y, "gini") | shapes.points(X[:, order], y)
+    return scan | {
+        "limits": [shapes.MOONS_LIMITS[j] for j in order],
+        "labels": [*(shapes.FEATURES[j] for j in order), "Gini impurity"],
+        "places": 3,
+        "cutPlaces": 3,
+    }
 
 
 def drag_threshold(X: Any = None, y: Any = None) -> Widget:
     """A threshold to drag over the evenings ``X, y`` or the moons, against the best cut."""
     scans = [_evenings(X, y), _moons([0, 1]), _moons([1, 0])]
+    sliders = []
+    for k, scan in enumerate(scans):
+        texts = [f"{cut:z.{scan['cutPlaces']}f}" for cut in scan["cuts"]]
+        sliders.append(slider(f"cut{k}", "Threshold", texts, scan["start"], room=260))
     return Widget(
         script="threshold",
         title="the error that each threshold leaves",
         controls=[
             switch("data", "Data", ["bikes", "moons x₁", "moons x₂"]),
-            *(
-                slider(
-                    f"cut{k}",
-                    "Threshold",
-                    (f"{s:z.{scan['cutPlaces']}f}" for s in scan["cuts"]),
-                    scan["start"],
-                    room=260,
-                )
-                for k, scan in enumerate(scans)
-            ),
+            *sliders,
             button("best", "Best cut"),
         ],
         readouts={
@@ -109,13 +101,11 @@ def _still(scan: dict[str, Any]) -> Figure:
     """The starting cut of the evenings, against all the others."""
     start, best, cuts, errors = (scan[key] for key in ("start", "best", "cuts", "errors"))
     x, y = np.transpose(scan["at"])
-    fitted = np.where(x <= cuts[start], *scan["means"][start])
+    cut, means = cuts[start], scan["means"][start]
     figure, (top, bottom) = style.subplots(2, height=4.2, sharex=True, height_ratios=[3, 2])
-    top.vlines(x, y, fitted, color=style.SILVER, linewidth=0.6)
+    top.vlines(x, y, np.where(x <= cut, *means), color=style.SILVER, linewidth=0.6)
     top.plot(x, y, ".", color=style.GREY)
-    top.hlines(
-        scan["means"][start], [x.min(), cuts[start]], [cuts[start], x.max()], color=style.BLUE
-    )
+    top.hlines(means, [x.min(), cut], [cut, x.max()], color=style.BLUE)
     top.set(ylabel="hundreds of bikes")
     bottom.stairs(errors, scan["values"], baseline=None, color=style.INK, linewidth=1.4)
     style.reference(bottom, y=scan["parent"], text="no split")
@@ -124,5 +114,5 @@ def _still(scan: dict[str, Any]) -> Figure:
     bottom.set(xlabel="threshold (°C)", ylabel="squared error")
     bottom.margins(y=0.3)
     for ax in (top, bottom):
-        ax.axvline(cuts[start], color=style.ACCENT)
+        ax.axvline(cut, color=style.ACCENT)
     return figure

@@ -24,15 +24,15 @@ def _sample(X: Floats, y: Ints) -> dict[str, Any]:
     full = TreeClassifier().fit(X, y).tree_
     gains = split_gains(full)
     stops = LEAST_GAINS.searchsorted(gains, "right")  # the first setting that refuses each split
-    scores = {}
+    scores = np.empty((len(LEAST_GAINS), 2))
     for stop in np.union1d(0, stops):
         tree = full.collapse(stops <= stop)
         training = 1 - node_risks(tree, "error")[tree.is_leaf].sum()
-        scores[stop] = training, population.XOR.accuracy(tree)
+        scores[stop:] = training, population.XOR.accuracy(tree)  # until a later stop overwrites it
     return {
         "points": shapes.points(X, y),
         "nodes": shapes.nodes(full, LIMITS, gain=gains, stop=stops),
-        "scores": [scores[max(s for s in scores if s <= k)] for k in range(len(LEAST_GAINS))],
+        "scores": scores,
     }
 
 
@@ -74,8 +74,9 @@ def xor_growth(X: Any = None, y: Any = None) -> Widget:
 
 def _still(samples: list[tuple[Floats, Ints]]) -> Figure:
     """The full trees of three samples, and their splits against the starting threshold."""
+    least = LEAST_GAINS[START]
     figure, axes = style.subplots(2, 3, height=4.4, sharey="row", height_ratios=[5, 4])
-    for seed, (top, bottom) in zip(SEEDS, axes.T, strict=False):
+    for seed, (top, bottom) in enumerate(axes.T):
         X, y = samples[seed]
         tree = TreeClassifier().fit(X, y).tree_
         plot_partition(tree, X, y, limits=LIMITS, legend=False, ax=top)
@@ -85,10 +86,8 @@ def _still(samples: list[tuple[Floats, Ints]]) -> Figure:
         links = np.array([splits[1:], tree.parent[splits[1:]]])
         bottom.plot(tree.depth[links], gains[links], color=style.SILVER, linewidth=1)
         bottom.plot(tree.depth[splits], gains[splits], "o", color=style.INK)
-        bottom.axhline(LEAST_GAINS[START], color=style.ACCENT, linewidth=1.3)
+        bottom.axhline(least, color=style.ACCENT, linewidth=1.3)
         bottom.set(xlabel="depth of the split", yscale="log", xticks=range(6), xlim=(-0.4, 5.4))
     axes[1, 0].set(ylabel="weighted gain")
-    style.label(
-        axes[1, 0], "stopping line", (5.4, LEAST_GAINS[START]), (-2, 3), colour=style.ACCENT
-    )
+    style.label(axes[1, 0], "stopping line", (5.4, least), (-2, 3), colour=style.ACCENT)
     return figure

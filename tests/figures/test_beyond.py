@@ -10,6 +10,8 @@ POINTS = pd.DataFrame(np.random.default_rng(0).uniform(-1, 1, (300, 2)), columns
 SLANTED = POINTS, np.where(POINTS["b"] > POINTS["a"], "above", "below")
 WAVE = pd.DataFrame(datasets.wave().X, columns=["x"]), datasets.wave().y
 EXAMPLES = {
+    "bounds": lambda: beyond.bounds(beyond.cancer_search()),
+    "does_it_carry": lambda: beyond.does_it_carry(beyond.moons_errors(n_samples=5)),
     "slanted": lambda: beyond.slanted(
         TreeClassifier().fit(*SLANTED), ObliqueTreeClassifier(1).fit(*SLANTED), *SLANTED
     ),
@@ -34,7 +36,7 @@ def test_only_the_greedy_tree_has_a_ringed_mistake():
 
 
 def test_each_bound_lies_between_the_optimum_and_the_cuts_that_it_rules_out():
-    (ax,) = beyond.bounds().axes
+    (ax,) = EXAMPLES["bounds"]().axes
     (every,), (tried,) = named(ax, "every cut"), named(ax, "cuts tried")
     assert every[:, 1].min() == tried[:, 1].min() == 22
     assert len(tried) < len(every) / 10
