@@ -16,12 +16,10 @@ function drawEnvelope(canvas, path, alpha, step, cost) {
     left: 58,
   });
   const corners = path.breakpoints.map((x, k) => at(k, x));
-  plot.lines(
-    path.risks.map((_, k) => [at(k, 0), at(k, end)]),
-    "silver thin",
-  );
+  const costLines = path.risks.map((_, k) => [at(k, 0), at(k, end)]);
+  plot.lines(costLines, "silver thin");
   plot.line([...corners, at(corners.length - 1, 1)], "ink thick").named("lower envelope");
-  plot.line([at(step, 0), at(step, end)], "accent").named("T(α)");
+  plot.line(costLines[step], "accent").named("T(α)");
   plot.dots(corners.slice(1), "ink hollow", 3.5).named("breakpoint");
   plot.upright(alpha, "accent dotted");
   plot.circle([alpha, cost], "accent handle", 6);
@@ -39,20 +37,14 @@ function drawErrors(canvas, path, alphas, alpha, step) {
   });
   const { cv, se, least } = path;
   const edges = [zero, ...path.breakpoints.slice(1), plot.x.high];
-  plot.boxes(
-    cv.map((error, k) => [edges[k], error - se[k], edges[k + 1], error + se[k]]),
-    "c0 pale",
-  );
-  plot.stairs(edges, path.risks, "silver");
-  plot.stairs(edges, cv, "c0");
-  plot.across(cv[least] + se[least], "ink dotted");
+  const band = cv.map((error, k) => [edges[k], error - se[k], edges[k + 1], error + se[k]]);
+  plot.boxes(band, "c0 pale");
+  const training = plot.stairs(edges, path.risks, "silver");
+  plot.stairs(edges, cv, "c0").named("CV ± SE");
+  training.named("training");
+  plot.across(cv[least] + se[least], "ink dotted").named("least + SE");
   plot.upright(alpha || zero, "accent dotted");
   plot.circle([alpha || zero, cv[step]], "accent handle", 6);
-  plot.key = [
-    ["line", "c0", "CV ± SE"],
-    ["line", "silver", "training"],
-    ["line", "ink dotted", "least + SE"],
-  ];
   const logarithms = alphas.map((other) => Math.log(other || zero));
   plot.drag = (x) => ({ alpha: nearest(logarithms, Math.log(x)) });
 }

@@ -37,11 +37,8 @@ export function draw(data, state, panels) {
 
   const single = plane(panels.single, data.limits);
   for (const leaf of data.leaves[k]) single.boxes([inPlane(leaf)], `region pale c${leaf[4]}`);
-  single.dots(
-    data.points.at.filter((_, row) => !copies[row]),
-    "ring grey thin",
-    1.6,
-  );
+  const leftOut = data.points.at.filter((_, row) => !copies[row]);
+  single.dots(leftOut, "ring grey thin", 1.6);
   single.points(data.points, (row) => Number((2.1 * Math.sqrt(copies[row])).toFixed(1)));
   single.key = [
     ["dot", "grey", "larger if drawn more often"],
@@ -65,21 +62,16 @@ export function draw(data, state, panels) {
     xTicks: [1, 5, 10, 25, 50, 100].filter((count) => count <= last + 1),
   });
   const soFar = (values) => values.slice(0, k + 1).map((value, i) => [i + 1, value]);
-  accuracy.across(data.bayes, "ink dashed");
-  accuracy.dots(soFar(data.single), "silver");
-  accuracy.line(soFar(data.average), "accent");
+  const bayes = accuracy.across(data.bayes, "ink dashed");
+  accuracy.dots(soFar(data.single), "silver").named("single tree");
+  accuracy.line(soFar(data.average), "accent").named("average");
+  bayes.named("Bayes rule");
   accuracy.circle([k + 1, data.single[k]], "grey handle", 5);
   accuracy.circle([k + 1, data.average[k]], "accent handle", 6);
-  accuracy.key = [
-    ["dot", "silver", "single tree"],
-    ["line", "accent", "average"],
-    ["line", "ink dashed", "Bayes rule"],
-  ];
   accuracy.drag = (x) => ({ trees: x - 1 });
 
   const beaten = data.single.slice(0, k + 1).filter((score) => score < data.average[k]).length;
   const places = placesApart(data.average[k], [data.single[k]], 3);
-  const missed = copies.filter((count) => !count).length;
   return {
     readouts: {
       single: fixed(data.single[k], places),
@@ -87,7 +79,7 @@ export function draw(data, state, panels) {
       bayes: fixed(data.bayes, 3),
     },
     remark:
-      `Resample ${k + 1} leaves out ${missed} of the ${copies.length} rows, and its tree has ` +
+      `Resample ${k + 1} leaves out ${leftOut.length} of the ${copies.length} rows, and its tree has ` +
       `${data.leaves[k].length} leaves. ` +
       (k
         ? `The average beats ${beaten} of its ${k + 1} trees, and is fainter where they disagree.`

@@ -26,19 +26,14 @@ export function draw(data, state, panels) {
 
   const sum = new Plot(panels.sum, { x: across, y: up, xLabel: "x", yLabel: "y" });
   sum.dots(data.at, "silver");
-  sum.line(data.truth, "ink dashed");
-  staircase(sum, score, added, "c0");
-  sum.key = [
-    ["line", "c0", "sum"],
-    ["line", "ink dashed", "true mean"],
-  ];
+  const truth = sum.line(data.truth, "ink dashed");
+  staircase(sum, score, added, "c0").named("sum");
+  truth.named("true mean");
 
   const reach = Math.max(up[1] - data.start, data.start - up[0]);
   const next = new Plot(panels.next, { x: across, y: [-reach, reach], xLabel: "x" });
-  next.dots(
-    data.at.map(([x, y]) => [x, y - score(x)]),
-    "silver",
-  );
+  const residuals = data.at.map(([x, y]) => [x, y - score(x)]);
+  next.dots(residuals, "silver");
   staircase(next, (x) => valueAt(coming, x), [coming], "accent").named("next tree");
   staircase(next, (x) => rate * valueAt(coming, x), [coming], "c0").named("the share to be added");
 

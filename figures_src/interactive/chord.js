@@ -1,5 +1,5 @@
 import { classKey, Plot } from "./plot.js";
-import { clamp, fixed, nearest, placesApart } from "./widget.js";
+import { fixed, nearest, placesApart } from "./widget.js";
 
 const NODES = ["left", "parent", "right"];
 const CURVES = ["Gini", "entropy in bits, halved", "misclassification"];
@@ -55,13 +55,12 @@ export function draw(data, state, panels) {
   const gain = gains[state.criterion];
   const foot = [parent[0], parent[1] - gain];
 
-  const axes = {
+  const plot = new Plot(panels.curve, {
     x: [-0.04, 1.04],
     y: [-0.03, 0.56],
     xLabel: "share of class 1, p",
     yLabel: "impurity",
-  };
-  const plot = new Plot(panels.curve, axes);
+  });
   for (const [k, curve] of data.curves.entries()) {
     const points = curve.map((height, i) => [i / (curve.length - 1), height]);
     if (k === state.criterion) plot.line(points, "ink").named(CURVES[k]);
@@ -70,19 +69,14 @@ export function draw(data, state, panels) {
   plot.line([left, right], "c2").named("chord");
   plot.line([parent, foot], "accent thick").named("gain");
   plot.circle(foot, "accent", 3.5);
-  for (const [child, letter] of [
-    [left, "L"],
-    [right, "R"],
-  ]) {
+  for (const [letter, child] of Object.entries({ L: left, R: right })) {
     plot.circle(child, "c2 tinted", 10);
     plot.text(child, letter, "");
   }
   plot.circle(parent, "ink handle", 7);
   const side = parent[0] < 0.5 ? -1 : 1;
-  plot.text(parent, "parent", "halo", [
-    side * clamp(plot.width * (0.5 - Math.abs(parent[0] - 0.5)), 0, 20),
-    -17,
-  ]);
+  const room = plot.width * Math.min(parent[0], 1 - parent[0]);
+  plot.text(parent, "parent", "halo", [side * Math.min(room, 20), -17]);
   plot.drag = (x, _, press) => {
     // Of handles in one place, a press to the left takes the left child, and so on.
     const spread = shares.map((share, k) => share + (k - 1) * 0.01);

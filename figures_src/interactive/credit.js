@@ -33,20 +33,16 @@ function drawCredit(canvas, reach, path, shapley) {
     left: 54,
     grid: false,
   });
-  for (const [credit, look, rise] of [
-    [shapley, "c0", 0.17],
-    [path, "silver", -0.17],
-  ]) {
+  const drawBars = (credit, look, rise, name) => {
     for (const [j, value] of credit.entries()) {
       bars.boxes([[0, rise - j - 0.15, value, rise - j + 0.15]], look);
       bars.text([Math.max(value, 0), rise - j], signed(value), "start", [4, 0]);
     }
-  }
+    bars.key.push([2, look, name]);
+  };
+  drawBars(shapley, "c0", 0.17, "Shapley value");
+  drawBars(path, "silver", -0.17, "path contribution");
   bars.upright(0, "grey thin");
-  bars.key = [
-    [2, "c0", "Shapley value"],
-    [2, "silver", "path contribution"],
-  ];
 }
 
 export function draw(data, state, panels) {

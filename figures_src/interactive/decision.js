@@ -30,14 +30,11 @@ function drawRoc(canvas, roc, point) {
     xLabel: "false positive rate",
     yLabel: "recall",
   });
-  plot.line([roc[0], roc.at(-1)], "ink dotted");
-  plot.line(roc, "c0");
+  const diagonal = plot.line([roc[0], roc.at(-1)], "ink dotted");
+  plot.line(roc, "c0").named("the model");
+  diagonal.named("guessing");
   plot.dots(roc, "c0", 2);
   plot.circle(point, "accent", 6);
-  plot.key = [
-    ["line", "c0", "the model"],
-    ["line", "ink dotted", "guessing"],
-  ];
 }
 
 function drawCost(canvas, thresholds, costs, place, theory) {

@@ -64,7 +64,7 @@ function drawBranch(plot, at, nodes, node, isLeaf) {
   const [x, y] = at.node(node);
   const points = [parent ? at.node(parent) : [x, 0], [x, y]];
   if (isLeaf) points.push(at.mouth(node));
-  plot.line(points, "branch", `style="stroke-width:${2 + (10 * node.rows) / nodes[0].rows}"`);
+  plot.line(points, "mist", `style="stroke-width:${2 + (10 * node.rows) / nodes[0].rows}"`);
   if (node.depth === 1) {
     const [rootX, rootY] = points[0];
     const [answer, side] = x < rootX ? ["yes", -1] : ["no", 1];

@@ -47,7 +47,7 @@ function keyEntry([shape, look, text]) {
 export const classKey = (count) =>
   Array.from({ length: count }, (_, k) => [k, `c${k}`, `class ${k}`]);
 
-/** A line, dots or a circle can be put in the key: `plot.line(points, "ink").named("test")`. */
+/** Lines, dots and circles enter the key as they are named: `plot.line(at, "ink").named("test")`. */
 export class Plot {
   /** Without `axes`, coordinates are pixels. Set `drag` or `tap` to (x, y) => a change of state. */
   constructor(canvas, axes) {
@@ -56,10 +56,8 @@ export class Plot {
     Object.assign(this, { under: [], marks: [], over: [], key: [] });
     const [left, top, right, bottom] = axes ? [axes.left ?? 42, 6, 10, 34] : [0, 0, 0, 0];
     this.frame = [left, top, this.width - left - right, this.height - top - bottom];
-    const [across, up] = [
-      [left, this.width - right],
-      [this.height - bottom, top],
-    ];
+    const across = [left, this.width - right];
+    const up = [this.height - bottom, top];
     this.x = scale(axes?.x ?? across, across, axes?.xWarp);
     this.y = scale(axes?.y ?? up, up, axes?.yWarp);
     if (axes) this.#axes(axes);

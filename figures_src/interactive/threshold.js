@@ -3,14 +3,11 @@ import { fixed, nearest, placesApart } from "./widget.js";
 
 function drawMeans(plot, scan, cut, [left, right]) {
   const residuals = scan.at.map(([x, y]) => zip([x, x], [y, x <= cut ? left : right]));
-  plot.lines(residuals, "silver thin");
+  const sticks = plot.lines(residuals, "silver thin");
   plot.dots(scan.at, "grey");
   const means = [zip([plot.x.low, cut], [left, left]), zip([cut, plot.x.high], [right, right])];
-  plot.lines(means, "c0 thick");
-  plot.key = [
-    ["line", "c0 thick", "each child's mean"],
-    ["line", "silver thin", "residual"],
-  ];
+  plot.lines(means, "c0 thick").named("each child's mean");
+  sticks.named("residual");
 }
 
 function drawClasses(plot, scan, cut, shares) {

@@ -19,10 +19,8 @@ function drawGains(canvas, tree, least) {
   plot.boxes([[plot.x.low, 0, plot.x.high, least]], "accent pale");
   plot.across(least, "accent");
   plot.circle([plot.x.high, least], "accent hollow", 7);
-  plot.lines(
-    splits.slice(1).map((node) => [at(tree[node.parent]), at(node)]),
-    "silver thin",
-  );
+  const links = splits.slice(1).map((node) => [at(tree[node.parent]), at(node)]);
+  plot.lines(links, "silver thin");
   const looks = { split: "ink", leaf: "accent", ghost: "grey hollow" };
   for (const node of splits) plot.circle(at(node), looks[node.role], 4);
   plot.key = [
@@ -42,16 +40,11 @@ function drawSamples(canvas, samples, state) {
     yTicks: [0, 0.5, 1],
   });
   for (const [k, { scores }] of samples.entries()) {
-    plot.boxes(
-      [[k - 0.36, 0, k + 0.36, scores[state.least][1]]],
-      k === state.sample ? "ink" : "silver",
-    );
+    const bar = [k - 0.36, 0, k + 0.36, scores[state.least][1]];
+    plot.boxes([bar], k === state.sample ? "ink" : "silver");
   }
-  plot.across(0.5, "grey dashed");
-  plot.key = [
-    [2, "ink", "this sample"],
-    ["line", "grey dashed", "guessing"],
-  ];
+  plot.key = [[2, "ink", "this sample"]];
+  plot.across(0.5, "grey dashed").named("guessing");
   plot.drag = (x) => ({ sample: x });
 }
 
@@ -83,10 +76,8 @@ export function draw(data, state, panels) {
 
   const regions = drawRegions(panels.regions, data.limits, tree);
   const unmade = tree.filter((node) => node.role === "ghost" && !node.asks);
-  regions.boxes(
-    unmade.map((node) => node.box),
-    "ring grey dotted",
-  );
+  const outlines = unmade.map((node) => node.box);
+  regions.boxes(outlines, "ring grey dotted");
   regions.points(sample.points, () => 2.2);
   regions.key.push(["line", "grey dotted", "cut not made"]);
   drawTree(panels.tree, tree).key = [["line", "ghost thin", "never grown"]];
