@@ -20,9 +20,11 @@
   const stemsOf = (text) => (text.match(WORD) ?? []).map(stem);
   /** "trade-off" is also found as "tradeoff". */
   const joinedOf = (text) => [...text.matchAll(HYPHENATED)].map(([, one, next]) => stem(one + next));
+  /** The words of a text, and between them its formulas, each as its TeX in a list of its own. */
+  const piecesOf = (text) => text.split("\0").map((piece, place) => (place % 2 ? [piece] : piece));
   const isFormula = Array.isArray;
   /** A passage's words. A formula of one letter is one too, as in "K-fold". */
-  const prose = ({ text }) => text.map((piece) => (isFormula(piece) && piece[0].length > 1 ? " " : piece)).join("");
+  const prose = ({ text }) => piecesOf(text).map((piece) => (isFormula(piece) && piece[0].length > 1 ? " " : piece)).join("");
 
   function score(passage, wanted) {
     const words = stemsOf(prose(passage));
@@ -42,7 +44,7 @@
 
   function find(wanted) {
     const seen = new Set();
-    const isNew = ({ text }) => !seen.has(`${text}`) && seen.add(`${text}`); // estimators share parameters
+    const isNew = ({ text }) => !seen.has(text) && seen.add(text); // estimators share parameters
     return PASSAGES.map((passage) => [passage, wanted.length && score(passage, wanted)])
       .filter(([, worth]) => worth > 0)
       .sort((a, b) => b[1] - a[1])
@@ -59,7 +61,7 @@
 
   /** The words around the first hit, with the hits marked. A formula counts as one word. */
   function quote(passage, wanted) {
-    const parts = passage.text.flatMap((piece) => (isFormula(piece) ? [piece] : piece.split(/(?<=\s)(?=\S)/)));
+    const parts = piecesOf(passage.text).flatMap((piece) => (isFormula(piece) ? [piece] : piece.split(/(?<=\s)(?=\S)/)));
     const isHit = (word) => !isFormula(word) && stemsOf(word).some((one) => wanted.includes(one));
     const marked = (word) => word.split(/([\p{L}\p{N}_]+)/u).map((bit) => (isHit(bit) ? element("mark", {}, bit) : bit));
     const first = parts.findIndex(isHit);
@@ -71,7 +73,7 @@
   function result(passage, wanted) {
     const hits = `${passage.names} ${prose(passage)}`.match(WORD).filter((word) => wanted.includes(stem(word)));
     const href = `${passage.page}?${new URLSearchParams({ mark: [...new Set(hits)].join(" ") })}#${passage.id}`;
-    const title = passage.place.map((piece) => (isFormula(piece) ? formula(piece) : piece));
+    const title = piecesOf(passage.place).map((piece) => (isFormula(piece) ? formula(piece) : piece));
     if (passage.kind === "glossary") title.push(` › ${passage.names.join(", ")}`);
     return element("li", {}, element("a", { href }, ...title), passage.kind === "heading" ? "" : quote(passage, wanted));
   }

@@ -12,8 +12,8 @@ from sphinx.application import Sphinx
 from tools.notebooks.labels import Label, labels_of
 from tools.site.boxes import is_solution
 
-#: Words, and formulas. A formula is its TeX, in a list of its own.
-Text = list[str | list[str]]
+#: In a passage's text and place, this stands on both sides of each formula's TeX.
+FORMULA = "\0"
 
 
 class Passage(NamedTuple):
@@ -53,43 +53,34 @@ def _name_of(entry: addnodes.desc) -> str:
     return entry.next_node(addnodes.desc_name).astext()
 
 
-def _pieces(node: nodes.Node) -> Iterator[str | list[str]]:
+def _text(node: nodes.Node) -> str:
     if isinstance(node, nodes.math | nodes.math_block):
-        yield [node.astext()]
-    elif isinstance(node, nodes.Text):
-        yield node.astext()
-    elif not isinstance(node, nodes.raw):
-        for child in node.children:
-            yield from _pieces(child)
-            if not isinstance(child, nodes.Inline | nodes.Text):
-                yield " "
-
-
-def _text(node: nodes.Node) -> Text:
-    """Return a node's text, with the words between two formulas as one piece."""
-    text: Text = [""]
-    for piece in _pieces(node):
-        last = text[-1]
-        if isinstance(piece, str) and isinstance(last, str):
-            text[-1] = last + piece
-        else:
-            text.append(piece)
+        return f"{FORMULA}{node.astext()}{FORMULA}"
+    if isinstance(node, nodes.Text):
+        return node.astext()
+    if isinstance(node, nodes.raw):
+        return ""
+    text = ""
+    for child in node.children:
+        text += _text(child)
+        if not isinstance(child, nodes.Inline | nodes.Text):
+            text += " "
     return text
 
 
-def _place(node: nodes.Element, labels: dict[str, Label]) -> Text:
+def _place(node: nodes.Element, labels: dict[str, Label]) -> str:
     """Return the names of the page, the section and the box or function that hold a node."""
-    place: Text = []
+    names = []
     while node.parent:
         node = node.parent
         if isinstance(node, addnodes.desc):
-            place = [_name_of(node), " › ", *place]
+            names.append(_name_of(node))
         elif isinstance(node, nodes.section):
             if isinstance(node[0], nodes.title):  # the body of a box is a section with no title
-                place = [*_text(node[0]), " › ", *place]
+                names.append(_text(node[0]))
         elif node["ids"] and node["ids"][0] in labels:
-            place = [labels[node["ids"][0]].name, " › ", *place]
-    return place[:-1]
+            names.append(labels[node["ids"][0]].name)
+    return " › ".join(reversed(names))
 
 
 def _saved(app: Sphinx, docname: str) -> Path:
