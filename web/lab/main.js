@@ -2,15 +2,14 @@
 import { element } from "../element.js";
 import { unavailable } from "../python.js";
 import "./lab.css";
-import { Program } from "./program.js";
+import { pieces, root, thisLab } from "./program.js";
 import { Step } from "./step.js";
 import { transfer } from "./transfer.js";
 import "./tree.css";
 
-const root = document.querySelector("[data-app=lab]");
-const program = new Program(JSON.parse(root.dataset.lab));
+const steps = pieces.filter((piece) => piece.step && piece.lab === thisLab);
 const listings = [...document.querySelectorAll("article .step")];
-for (const [k, listing] of listings.entries()) new Step(listing, program.steps[k], program);
+for (const [k, listing] of listings.entries()) new Step(listing, steps[k]);
 
 const mod = /Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl";
 const HELP = [
@@ -24,5 +23,5 @@ const HELP = [
 ];
 
 if (unavailable) root.append(element("p", { className: "step-warning" }, unavailable));
-root.append(...HELP.map((text) => element("p", { className: "step-note" }, text)), transfer(program));
-listings.at(-1).closest("section").append(transfer(program));
+root.append(...HELP.map((text) => element("p", { className: "step-note" }, text)), transfer());
+listings.at(-1).closest("section").append(transfer());

@@ -2,6 +2,7 @@
 import { button, element } from "../element.js";
 import { call, Stopped, stop, unavailable } from "../python.js";
 import { createEditor } from "./editor.js";
+import { before, split, withdraw, withoutTrial } from "./program.js";
 import { Results } from "./results.js";
 import { CHECKS, follow, isConfirmed, now, recall, update } from "./store.js";
 
@@ -19,8 +20,8 @@ export class Step {
   #busy = false;
 
   /** Put the editor in the place of the starter's listing. */
-  constructor(listing, piece, program) {
-    Object.assign(this, { piece, program });
+  constructor(listing, piece) {
+    this.piece = piece;
     const { step, starter } = piece;
     this.editor = createEditor({
       code: recall("draft", step) ?? starter,
@@ -47,7 +48,7 @@ export class Step {
     const { step } = this.piece;
     const passed = recall("passed", step);
     if (passed === null) this.#results.mark("", false);
-    else if (passed !== this.program.withoutTrial(this.editor.code)) this.#results.mark(CHANGED, false);
+    else if (passed !== withoutTrial(this.editor.code)) this.#results.mark(CHANGED, false);
     else if (isConfirmed(step)) this.#results.mark("Passed.", true);
     else this.#results.mark(UNCONFIRMED, false);
   }
@@ -71,11 +72,11 @@ export class Step {
 
   /** Call Python. Work that passed elsewhere or long ago is checked again before it is built on. */
   async #call(code, trial, listeners) {
-    const pieces = this.program.before(this.piece);
+    const pieces = before(this.piece);
     const args = { earlier: pieces, step: this.piece.step, code, trial };
     const result = await call("treelib.labs.session.run", args, listeners);
     if (result.outdated) {
-      this.program.withdraw(result.outdated);
+      withdraw(result.outdated);
       this.#results.print(`Your ${result.outdated} no longer passes its check, so it is not used.\n`);
       return this.#call(code, trial, listeners);
     }
@@ -99,7 +100,7 @@ export class Step {
     const [results, { step }] = [this.#results, this.piece];
     results.clear();
     if (unavailable) return results.say(unavailable);
-    const [code, trial] = this.program.split(this.editor.code);
+    const [code, trial] = split(this.editor.code);
     let timer;
     let stopped = "Stopped. Your code is kept.";
     const listeners = {
@@ -119,7 +120,7 @@ export class Step {
       const result = await this.#call(code, checking ? null : trial, listeners);
       const answer = code.trimEnd();
       if (result.passed) this.#keep({ passed: answer, checked: CHECKS, time: now() });
-      else if (result.passed === false && recall("passed", step) === answer) this.program.withdraw(step);
+      else if (result.passed === false && recall("passed", step) === answer) withdraw(step);
       if (result.passed) results.say("");
       else if (checking) results.say("Not yet.", "failed");
       else if (result.traceback || result.message) results.say("It did not finish.", "failed");

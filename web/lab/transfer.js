@@ -1,29 +1,30 @@
 // The controls that take all of a reader's work out of the browser, and bring it back.
 import { button, chooser, download, element } from "../element.js";
+import { pieces, withoutTrial } from "./program.js";
 import { follow, READER, recall, update } from "./store.js";
 import { read, write } from "./workfile.js";
 
 const MOST_BYTES = 2e6;
 
-function keptWork(program) {
+function keptWork() {
   const work = {};
-  for (const { step } of program.pieces) {
+  for (const { step } of pieces) {
     const [draft, passed, time] = ["draft", "passed", "time"].map((kind) => recall(kind, step));
     if (draft !== null || passed !== null) work[step] = { draft, passed, time };
   }
   return work;
 }
 
-function save(program) {
+function save() {
   const name = recall("name", READER)?.trim() ?? "";
   const words = name.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
-  download(`${["labs", ...words].join("-")}.py`, write(program, name, keptWork(program)));
+  download(`${["labs", ...words].join("-")}.py`, write(name, keptWork()));
 }
 
 /** Take a file's work. Nothing in this browser is replaced unless the reader agrees. */
-function merge(program, loaded) {
-  const kept = keptWork(program);
-  const answer = (draft) => program.withoutTrial(draft ?? "");
+function merge(loaded) {
+  const kept = keptWork();
+  const answer = (draft) => withoutTrial(draft ?? "");
   const taken = [];
   const newer = [];
   const older = [];
@@ -47,14 +48,14 @@ function merge(program, loaded) {
   ].join(" ");
 }
 
-async function load(program, file) {
-  const loaded = file.size <= MOST_BYTES && read(program, await file.text());
+async function load(file) {
+  const loaded = file.size <= MOST_BYTES && read(await file.text());
   if (!loaded) return `${file.name} is not a file that these labs downloaded, so nothing was changed.`;
   if (!recall("name", READER)) update(READER, { name: loaded.name });
-  return merge(program, loaded.work);
+  return merge(loaded.work);
 }
 
-export function transfer(program) {
+export function transfer() {
   const name = element("input", { type: "text", autocomplete: "name", maxLength: 100 });
   const showName = () => {
     name.value = recall("name", READER) ?? "";
@@ -65,13 +66,13 @@ export function transfer(program) {
 
   const outcome = element("p", { className: "step-note", role: "status" });
   async function open(file) {
-    outcome.textContent = await load(program, file);
+    outcome.textContent = await load(file);
   }
   const controls = element(
     "div",
     { className: "step-buttons" },
     element("label", {}, "Your name", name),
-    button("Download your work", () => save(program)),
+    button("Download your work", save),
     chooser("Load your work", open),
   );
   return element("div", { className: "lab-transfer" }, controls, outcome);
