@@ -37,26 +37,22 @@ const rowsAside = ({ file, choices }) => [file, choices?.target, choices?.aside,
 // The table and its choices
 
 const choosing = setup(choose, () => grow());
-const door = doorway(
-  "describe",
-  () => ({}),
-  (file, _, answer) => {
-    state.draft = { file, ...answer };
-    showDraft();
-  },
-);
+const describe = (file, choices) => ask("describe", { file, choices });
+const door = doorway(describe, (file, _, answer) => {
+  state.draft = { file, ...answer };
+  showDraft();
+});
 
 function showDraft() {
   const { draft, work } = state;
   if (!draft) return;
-  choosing.show(draft);
-  choosing.setStale(work && !same([work.file, work.choices], [draft.file, draft.choices]));
+  const isStale = work && !same([work.file, work.choices], [draft.file, draft.choices]);
+  choosing.show(draft, isStale);
 }
 
 function choose(changes) {
   const { draft } = state;
-  draft.choices = { ...draft.choices, ...changes };
-  choosing.expect(draft.choices);
+  draft.choices = { ...draft.choices, ...changes }; // at once, so that the next change builds on it
   door.open(draft.file, draft.choices);
 }
 

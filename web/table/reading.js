@@ -1,7 +1,7 @@
 // The options of reading a file, and the box that offers them for a file that was refused.
 
 import { element } from "../element.js";
-import { ask, say } from "./engine.js";
+import { say } from "./engine.js";
 import { fields, form, labelled, select } from "./parts.js";
 
 const ENCODINGS = [
@@ -93,17 +93,17 @@ export function refuse(file, fault) {
 }
 
 /**
- * A way in for files. `open(file, choices)` calls the Python function of this name, and gives
+ * A way in for files. `open(file, choices)` asks Python by `send(file, choices)`, and gives
  * `onOpen` the answer. A refusal changes nothing, except that `box` offers other ways to read it.
  */
-export function doorway(name, moreArguments, onOpen) {
+export function doorway(send, onOpen) {
   let last = null;
   const options = readingOptions((values) => open(last.file, { ...last.choices, ...values }));
   const title = element("p");
   const box = element("div", { className: "table-refused", hidden: true }, title, options.element);
 
   async function open(file, choices) {
-    const answer = await ask(name, { ...moreArguments(), file, choices });
+    const answer = await send(file, choices);
     if (!answer) return false;
     last = { file, choices };
     box.hidden = !answer.fault || answer.hopeless;

@@ -19,9 +19,9 @@ const WAYS_ASIDE = [
 /** A list of pairs, in which this name has this value. */
 const withPair = (pairs, name, value) => [...new Map(pairs).set(name, value)];
 
-/** `onChange(changes)` hears of each choice. `show` takes what Python's `describe` returned. */
+/** `onChange(changes)` puts each choice into the draft that `show` took, as Python described it. */
 export function setup(onChange, onGrow) {
-  let choices = null;
+  let draft = null;
   const menu = (name, options = [], alsoReset = {}) =>
     select(options, (event) => onChange({ ...alsoReset, [name]: event.target.value }));
   const target = menu("target", [], { task: "", event: "", costs: [], directions: [] });
@@ -78,25 +78,25 @@ export function setup(onChange, onGrow) {
 
   function directionOf({ name, may_be_monotone }) {
     if (!may_be_monotone) return element("span");
-    const what = choices.task === "amounts" ? "the prediction" : "the risk";
+    const what = draft.choices.task === "amounts" ? "the prediction" : "the risk";
     const options = [
       [0, "may act either way"],
       [1, `may only raise ${what}`],
       [-1, `may only lower ${what}`],
     ];
     const direction = select([], () =>
-      onChange({ directions: withPair(choices.directions, name, Number(direction.value)) }),
+      onChange({ directions: withPair(draft.choices.directions, name, Number(direction.value)) }),
     );
     direction.ariaLabel = direction.name = `Direction of ${name}`;
-    return fill(direction, options, new Map(choices.directions).get(name) ?? 0);
+    return fill(direction, options, new Map(draft.choices.directions).get(name) ?? 0);
   }
 
   function line(column) {
     const { name, role, read, fault } = column;
-    const use = select([], () => onChange({ uses: withPair(choices.uses, name, use.value) }));
+    const use = select([], () => onChange({ uses: withPair(draft.choices.uses, name, use.value) }));
     use.ariaLabel = use.name = `Use of ${name}`;
-    fill(use, role ? ["as read", "as numbers"] : USES, new Map(choices.uses).get(name));
-    use.disabled = Boolean(role) && name !== choices.target;
+    fill(use, role ? ["as read", "as numbers"] : USES, new Map(draft.choices.uses).get(name));
+    use.disabled = Boolean(role) && name !== draft.choices.target;
     const className = use.value === "leave out" ? "out" : fault ? "fault" : "";
     return element(
       "li",
@@ -111,18 +111,18 @@ export function setup(onChange, onGrow) {
 
   function costOf(truth, said) {
     const isThis = (cost) => cost[0] === truth && cost[1] === said;
-    const value = choices.costs.find(isThis)?.[2] ?? 1;
+    const value = draft.choices.costs.find(isThis)?.[2] ?? 1;
     const name = `Saying “${said}” when it is “${truth}”`;
     const input = element("input", { type: "number", min: 0, step: "any", required: true });
     input.onchange = () => {
-      const others = choices.costs.filter((cost) => !isThis(cost));
+      const others = draft.choices.costs.filter((cost) => !isThis(cost));
       if (input.reportValidity())
         onChange({ costs: [...others, [truth, said, input.valueAsNumber]] });
     };
     return labelled(name, Object.assign(input, { name, value }));
   }
 
-  function showMenus({ columns, labels }) {
+  function showMenus({ choices, columns, labels }) {
     const names = columns.map(({ name }) => name);
     const others = names.filter((name) => name !== choices.target);
     fill(target, names, choices.target);
@@ -137,12 +137,13 @@ export function setup(onChange, onGrow) {
     costsFold.hidden = choices.task !== "classes" || labels.length < 2;
   }
 
-  function show(draft) {
-    choices = draft.choices;
+  function show(shown, isStale) {
+    draft = shown;
     section.hidden = false;
+    stale.hidden = !isStale;
     size.replaceChildren(element("b", {}, `${draft.file.name}: `), draft.size);
     showMenus(draft);
-    reading.show(choices);
+    reading.show(draft.choices);
     keepingFocus(list, () => list.replaceChildren(...draft.columns.map(line)));
     // The next cost may be half typed.
     if (!costs.contains(document.activeElement)) {
@@ -156,16 +157,5 @@ export function setup(onChange, onGrow) {
   /** Why a column that is in use cannot be read, if one cannot. */
   const firstFault = () => list.querySelector(".fault p")?.textContent;
 
-  return {
-    section,
-    show,
-    firstFault,
-    /** Take choices that Python has yet to settle, so that the next change builds on them. */
-    expect: (newer) => {
-      choices = newer;
-    },
-    setStale: (isStale) => {
-      stale.hidden = !isStale;
-    },
-  };
+  return { section, show, firstFault };
 }

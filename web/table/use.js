@@ -35,18 +35,15 @@ export function useView() {
 
   const predicted = element("p", { role: "status" });
   const first = scroller("The first predictions", "table-rows");
-  const door = doorway(
-    "predict",
-    () => ({ work }),
-    (file, choices, answer) => {
-      fresh = { file, choices, columns: answer.columns };
-      predicted.textContent = `${answer.summary} They are in ${stem(file)}-predicted.csv.`;
-      first.showTable(answer.first);
-      download(`${stem(file)}-predicted.csv`, answer.text);
-      showSources(1);
-      zone.scrollIntoView({ block: "center" });
-    },
-  );
+  const send = (file, choices) => ask("predict", { work, file, choices });
+  const door = doorway(send, (file, choices, answer) => {
+    fresh = { file, choices, columns: answer.columns };
+    predicted.textContent = `${answer.summary} They are in ${stem(file)}-predicted.csv.`;
+    first.showTable(answer.first);
+    download(`${stem(file)}-predicted.csv`, answer.text);
+    showSources(1);
+    zone.scrollIntoView({ block: "center" });
+  });
   async function predict(chosen) {
     const { file, fault } = await take(chosen);
     if (fault) return refuse(chosen, fault);
