@@ -1,7 +1,7 @@
 """The checks of lab 5: weakest-link pruning."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.random import Generator
@@ -15,15 +15,8 @@ from treelib.pruning import PruningPath
 
 #: Two links that tie; a weak split above strong ones; and the path worked by hand in chapter 6.
 TARGETS = [0, 1, 10, 11], [0, 8, 8, 0], [0, 6, 6, 0, 10, 14]
-
-
-class Example(NamedTuple):
-    """A full tree, its path and its rows."""
-
-    tree: Node
-    path: PruningPath
-    X: Floats
-    y: Floats
+#: A full tree, its path, and its rows and their targets.
+Example: TypeAlias = tuple[Node, PruningPath, Floats, Floats]
 
 
 def _examples(rng: Generator) -> list[Example]:
@@ -33,7 +26,7 @@ def _examples(rng: Generator) -> list[Example]:
     tables += smooth_tables(rng, (1, 3, 3, 4, 5, 6, 7, 8))
     tables += smooth_tables(rng, (6, 10, 12, 16, 24, 24), d=2)
     trees = [(library_tree(X, y), X, y) for X, y in sorted(tables, key=lambda each: len(each[1]))]
-    return [Example(as_nodes(tree, X, y), PruningPath(tree), X, y) for tree, X, y in trees]
+    return [(as_nodes(tree, X, y), PruningPath(tree), X, y) for tree, X, y in trees]
 
 
 def _leaves(node: Node) -> list[Node]:
@@ -75,12 +68,8 @@ def _prune_cases(rng: Generator) -> Iterator[Case]:
         if len(alphas) > 6:
             alphas = list(rng.choice(alphas, 6, replace=False))
         alphas += [breaks[-1] + 1, np.inf]
-        if (
-            len(y) in (2, 4)
-            and y.dtype.kind == "f"
-            and not np.any(y % 1)
-            and not np.any(breaks * 8 % 1)
-        ):
+        is_whole = y.dtype.kind == "f" and not np.any(y % 1)
+        if len(y) in (2, 4) and is_whole and not np.any(breaks * 8 % 1):
             alphas += list(breaks)  # no rounding here, so a breakpoint itself is a fair case
         for alpha in sorted(alphas):
             expected = as_nodes(path.subtree(alpha), X, y)

@@ -94,9 +94,9 @@ def _choice_cases(rng: Generator) -> Iterator[Case]:
     for count, (n, width) in enumerate([(3, 3), (4, 4), (6, 3), (3, 12), (40, 5), (300, 9)] * 12):
         # The risks rise by about a standard error a column, so that the margin matters.
         rise = np.abs(np.arange(width) - count % 2) * 1.5 / np.sqrt(n)
-        losses = (rng.integers(0, 7, (n, width)) + rise.round(1 + n // 40)) / [1, 64][
-            count % 5 == 4
-        ]
+        losses = rng.integers(0, 7, (n, width)) + rise.round(1 + n // 40)
+        if count % 5 == 4:
+            losses /= 64
         risk = losses.mean(axis=0)
         # Keep a case only if neither rounding nor the divisor of the variance decides it.
         margins = _error(losses, ddof=0) * 0.999, _error(losses) * 1.001
