@@ -72,6 +72,7 @@ sphinx:
     napoleon_custom_sections: [[Attributes, params_style]]
     strip_signature_backslash: true # or tree_ would lose its underscore
     napoleon_use_param: false
+    templates_path: [tools/site/templates]
     html_static_path: [book/_static]
     html_css_files: [book.css, phone.css]
     html_js_files: [book.js, formulas.js, scrollers.js]

@@ -32,25 +32,20 @@ def pytest_make_collect_report(collector: pytest.Collector) -> Generator:
     if not (isinstance(collector, IPyNbFile) and report.result):
         return report
     try:
-        page = collector.stash[PAGE] = restored(
-            collector.path.with_suffix(".md"), collector.nb
-        )
+        page = restored(collector.path.with_suffix(".md"), collector.nb)
     except PageError:
         return report  # tests/book/test_twins.py reports that the twin is stale
+    collector.stash[PAGE] = page
     sources_digest()  # taken first, so that a later edit invalidates these outputs
     own = (item for item in report.result if not has_tag(item.cell, "answer"))
-    report.result = [_item(collector, "Preamble", 0, PREAMBLE, [])] + [
-        _item(
-            collector,
-            f"Page's cell {number}",
-            number,
-            kernel_source(cell),
-            cell.outputs,
-        )
-        if is_withheld(cell)
-        else next(own)
-        for number, cell in enumerate(code_cells(page))
-    ]
+    items = [_item(collector, "Preamble", 0, PREAMBLE, [])]
+    for number, cell in enumerate(code_cells(page)):
+        if is_withheld(cell):
+            name, source = f"Page's cell {number}", kernel_source(cell)
+            items.append(_item(collector, name, number, source, cell.outputs))
+        else:
+            items.append(next(own))
+    report.result = items
     return report
 
 

@@ -4,7 +4,6 @@ The ordinary build reads only the pages in _toc.yml, so it never sees a solution
 """
 
 import re
-from pathlib import Path
 
 import yaml
 
@@ -29,19 +28,13 @@ def with_problems(solutions: str, problems: str) -> str:
     return _HEADING.sub(lambda heading: starts[heading[1]], solutions)
 
 
-def write_page(folder: Path) -> Path:
-    page = folder / SOLUTIONS.name
-    page.write_text(
-        with_problems(SOLUTIONS.read_text("utf-8"), PROBLEMS.read_text("utf-8")), "utf-8"
-    )
-    return page
-
-
 def main() -> None:
     FOLDER.mkdir(exist_ok=True)
-    page = write_page(FOLDER).relative_to(ROOT).with_suffix("")
+    page = FOLDER / SOLUTIONS.name
+    text = with_problems(SOLUTIONS.read_text("utf-8"), PROBLEMS.read_text("utf-8"))
+    page.write_text(text, "utf-8")
     toc = yaml.safe_load((ROOT / "_toc.yml").read_text("utf-8"))
-    toc["parts"][-1]["chapters"].append({"file": page.as_posix()})
+    toc["parts"][-1]["chapters"].append({"file": f"{FOLDER.name}/{page.stem}"})
     (FOLDER / "_toc.yml").write_text(yaml.safe_dump(toc), "utf-8")
 
 

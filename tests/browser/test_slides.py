@@ -6,7 +6,6 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tools.notebooks.execute import executed
 from tools.notebooks.pages import BOOK, PageError, contents
 from tools.slides.build import DECKS, write_deck, write_shared
 from tools.slides.chapter import Chapter
@@ -82,7 +81,7 @@ def test_each_figure_on_a_slide_has_its_svg(folder):
 
 def test_a_deck_cannot_drift_from_its_chapter(tmp_path):
     page = BOOK / DECKS[0].name
-    chapter = Chapter(page, executed(page))
+    chapter = Chapter(page)
     (deck := tmp_path / page.name).write_text("## A\n\n0.75, $2 + 2 = 5$, {glue:text}`gone`\n")
     assert [fault.split()[0] for fault in faults(deck, chapter)] == ["typed", "false", "gone"]
     for find in chapter.figure, chapter.text, chapter.code:

@@ -19,16 +19,13 @@ SPILLS = """() => {
 
 
 @pytest.fixture
-def picture(browser, tmp_path):
+def picture(visit, tmp_path):
     X = pd.get_dummies(NAMES * 4).astype(int)
     y = [name[::-1] for name in NAMES] * 4
     model = TreeClassifier(textbook=True).fit(X, y)
     path = tmp_path / "tree.svg"
     path.write_text(export_svg(model, X=X[1:], y=y[1:], charts=True, target_name="<b>Kind</b>"))
-    with browser.new_context() as context:
-        tab = context.new_page()
-        tab.goto(path.as_uri())
-        yield tab
+    return visit(path)
 
 
 def test_text_fits_its_box_in_any_font(picture):

@@ -6,7 +6,7 @@ import pytest
 
 from tools.notebooks.execute import executed
 from tools.notebooks.graded import published, without_solutions
-from tools.notebooks.pages import BOOK, code_cells, contents, has_tag, kept_pairs
+from tools.notebooks.pages import BOOK, code_cells, contents, has_tag, kept_values
 from tools.notebooks.steps import pieces
 from tools.notebooks.twin import twin_of
 
@@ -23,7 +23,7 @@ def test_a_page_loses_its_solutions_and_nothing_else(page):
     assert not any(has_tag(cell, "solution") for cell in graded.cells)
     assert "{solution" not in json.dumps(graded) and "Solution</" not in text
     assert not any(piece.solution in text for piece in pieces() if piece.step)
-    assert dict(kept_pairs(graded)) == dict(kept_pairs(whole))
+    assert kept_values(graded) == kept_values(whole)
     assert len(code_cells(twin_of(page, graded))) == len(code_cells(twin_of(page, whole)))
 
 

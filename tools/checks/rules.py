@@ -26,7 +26,7 @@ from tools.notebooks.pages import (
     image_of,
     is_visible,
     is_withheld,
-    kept_pairs,
+    kept_values,
     read,
     shown_outputs,
 )
@@ -68,7 +68,7 @@ def check_numbers(notebook: NotebookNode) -> Iterator[str]:
 
 def check_arithmetic(notebook: NotebookNode) -> Iterator[str]:
     """Every sum that the text or a quiz works out is right."""
-    values = dict(kept_pairs(notebook))
+    values = kept_values(notebook)
     for text in [*_texts(notebook), *_quiz_texts(notebook)]:
         for node in walk(parse(text)):
             tex = tex_of(node)
@@ -102,7 +102,7 @@ def _words(node: Node, values: dict[str, str]) -> str:
 
 def check_glue(notebook: NotebookNode) -> Iterator[str]:
     """Every value that the text asks for is kept."""
-    for name in sorted(_glued_names(notebook) - dict(kept_pairs(notebook)).keys()):
+    for name in sorted(_glued_names(notebook) - kept_values(notebook).keys()):
         yield f"{name} is glued into the text, but no cell of this page keeps it"
     if any(ROLE_IN_MATHS.search(image_of(cell).get("alt", "")) for cell in notebook.cells):
         yield "alt text describes the picture, and holds no computed or given value"
@@ -119,7 +119,7 @@ def _glued_names(notebook: NotebookNode) -> set[str]:
 
 def check_results(page: Path, notebook: NotebookNode) -> Iterator[str]:
     """Each documented result is computed, has its documented value and stands in the text."""
-    values, glued = dict(kept_pairs(notebook)), _glued_names(notebook)
+    values, glued = kept_values(notebook), _glued_names(notebook)
     for name, expected in documented_results(page).items():
         if name not in values:
             yield f"documented result {name} ({expected}) is not kept"

@@ -79,26 +79,20 @@ def run_cells(name: str, sources: list[str], folder: Path) -> list[NotebookNode]
         raise PageError(f"{name}: {error}") from None
 
 
-def _run(page: Path, notebook: NotebookNode) -> None:
-    """Give a page's cells fresh outputs and their timings, and cache the outputs."""
-    cells = code_cells(notebook)
-    _, *results = run_cells(page.name, [PREAMBLE, *map(kernel_source, cells)], BOOK)
-    for cell, result in zip(cells, results, strict=True):
-        cell.outputs, cell.metadata.execution = result.outputs, result.metadata.execution
-    store(page, notebook)
-
-
 def executed(page: Path) -> NotebookNode:
-    """Return the page with current outputs, from the cache if it has them."""
+    """Return the page with current outputs: from the cache, or else fresh and with timings."""
     notebook = read(page)
+    cells = code_cells(notebook)
     # The key is taken first, so that an edit made during the run invalidates its outputs.
     cached = _cache_file(page, notebook)
     if cached.exists():
-        outputs = json.loads(cached.read_text("utf-8"))
-        for cell, cell_outputs in zip(code_cells(notebook), outputs, strict=True):
-            cell.outputs = nbformat.from_dict(cell_outputs)
-    elif code_cells(notebook):
-        _run(page, notebook)
+        for cell, outputs in zip(cells, json.loads(cached.read_text("utf-8")), strict=True):
+            cell.outputs = nbformat.from_dict(outputs)
+    elif cells:
+        _, *results = run_cells(page.name, [PREAMBLE, *map(kernel_source, cells)], BOOK)
+        for cell, result in zip(cells, results, strict=True):
+            cell.outputs, cell.metadata.execution = result.outputs, result.metadata.execution
+        store(page, notebook)
     return notebook
 
 

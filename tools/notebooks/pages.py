@@ -107,11 +107,13 @@ def image_of(cell: NotebookNode) -> dict[str, str]:
     return cell.metadata.get("mystnb", {}).get("image", {})
 
 
-def kept_pairs(notebook: NotebookNode) -> Iterator[tuple[str, str]]:
-    """Yield the name and text of each value that the page's cells passed to `keep`."""
+def kept_values(notebook: NotebookNode) -> dict[str, str]:
+    """Return the text of each value that the page's cells passed to `keep`, by its name."""
+    values = {}
     for cell in code_cells(notebook):
         for output in cell.outputs:
-            yield from output.get("data", {}).get(KEPT, {}).items()
+            values.update(output.get("data", {}).get(KEPT, {}))
+    return values
 
 
 def shown_outputs(cell: NotebookNode) -> list[NotebookNode]:

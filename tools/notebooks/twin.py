@@ -21,7 +21,7 @@ from tools.notebooks.pages import (
     has_tag,
     is_lab_solution,
     is_withheld,
-    kept_pairs,
+    kept_values,
     paragraphs,
     read,
     shown_outputs,
@@ -36,7 +36,7 @@ TOP_LINE = (
 
 def twin_of(page: Path, notebook: NotebookNode, *, pictures: bool = False) -> NotebookNode:
     """Return the twin of an executed page. The same page and outputs give the same bytes."""
-    writer = _Writer(page, dict(kept_pairs(notebook)), pictures)
+    writer = _Writer(page, kept_values(notebook), pictures)
     for cell in notebook.cells:
         for node in paragraphs(cell):
             writer.add_paragraph(node)

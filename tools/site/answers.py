@@ -1,58 +1,46 @@
 """In print, answers go to the back, and a still gives no orders."""
 
 from pathlib import Path
-from typing import Any
 
 from docutils import nodes
 from sphinx import addnodes
-from sphinx.transforms.post_transforms import SphinxPostTransform
 
 from tools.notebooks.steps import is_lab
 from tools.site.boxes import is_solution
 from tools.site.doctree import latex, latex_line, with_class
 
 
-class MarkStills(SphinxPostTransform):
+def mark_stills(book: nodes.document) -> None:
     """Say that a figure moves on the web, and leave out the prompts to move it."""
-
-    default_priority = 3  # while the figure still holds its HTML
-    formats = ("latex",)
-
-    def run(self, **_: Any) -> None:
-        for cell in with_class(self.document, "cell"):
-            html = "".join(node.astext() for node in cell.findall(nodes.raw))
-            if 'class="treebook widget"' not in html:
-                continue
-            caption = cell.next_node(nodes.caption)
-            if caption:
-                caption += nodes.Text(" (A still: the figure is interactive in the web edition.)")
-            box = cell.next_node(descend=False, siblings=True)
-            if isinstance(box, nodes.admonition) and box[0].astext() == "Try this":
-                box.parent.remove(box)
+    for cell in with_class(book, "cell"):
+        html = "".join(node.astext() for node in cell.findall(nodes.raw))
+        if 'class="treebook widget"' not in html:
+            continue
+        caption = cell.next_node(nodes.caption)
+        if caption:
+            caption += nodes.Text(" (A still: the figure is interactive in the web edition.)")
+        box = cell.next_node(descend=False, siblings=True)
+        if isinstance(box, nodes.admonition) and box[0].astext() == "Try this":
+            box.parent.remove(box)
 
 
-class MoveAnswers(SphinxPostTransform):
+def move_answers(book: nodes.document) -> None:
     """Gather each chapter's quiz answers and solutions into a last chapter."""
-
-    default_priority = 770  # when every title and reference has been resolved
-    formats = ("latex",)
-
-    def run(self, **_: Any) -> None:
-        back = nodes.section("", nodes.title("", "Answers and solutions"))
-        for key, page in enumerate(list(self.document.findall(addnodes.start_of_file))):
-            answers = [*_take_quiz_answers(page, key), *_take_solutions(page, key)]
-            if not answers:
-                continue
-            # book.sty numbers what is in the answers on from where the chapter stopped.
-            page.next_node(nodes.section).insert(1, latex_line(rf"\savechapter{{{key}}}"))
-            page += latex_line(rf"\savecounters{{{key}}}")
-            resume = latex_line(rf"\resumecounters{{{key}}}")
-            # Sphinx names a label after the file that holds it, so the copy keeps the page's name.
-            moved = addnodes.start_of_file(docname=page["docname"], names=page["names"])
-            moved += nodes.section("", _heading(page, key), resume, *answers)
-            back += moved
-        if len(back) > 1:
-            self.document.next_node(nodes.section).append(back)
+    back = nodes.section("", nodes.title("", "Answers and solutions"))
+    for key, page in enumerate(list(book.findall(addnodes.start_of_file))):
+        answers = [*_take_quiz_answers(page, key), *_take_solutions(page, key)]
+        if not answers:
+            continue
+        # book.sty numbers what is in the answers on from where the chapter stopped.
+        page.next_node(nodes.section).insert(1, latex_line(rf"\savechapter{{{key}}}"))
+        page += latex_line(rf"\savecounters{{{key}}}")
+        resume = latex_line(rf"\resumecounters{{{key}}}")
+        # Sphinx names a label after the file that holds it, so the copy keeps the page's name.
+        moved = addnodes.start_of_file(docname=page["docname"], names=page["names"])
+        moved += nodes.section("", _heading(page, key), resume, *answers)
+        back += moved
+    if len(back) > 1:
+        book.next_node(nodes.section).append(back)
 
 
 def _heading(page: nodes.Element, key: int) -> nodes.title:

@@ -1,13 +1,10 @@
 """All that relies on the inside of sphinx-proof and sphinx-exercise."""
 
-from typing import Any
-
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
-from sphinx.transforms import SphinxTransform
-from sphinx.transforms.post_transforms import SphinxPostTransform
+from sphinx.environment import BuildEnvironment
 from sphinx_exercise.nodes import solution_node
 
 from tools.notebooks.labels import SHARED_COUNTER
@@ -24,6 +21,10 @@ def is_solution(node: nodes.Node) -> bool:
     return isinstance(node, solution_node) or has_class(node, "step-solution")
 
 
+def _proofs(root: nodes.Node) -> list[nodes.admonition]:
+    return [box for box in with_class(root, "proof") if isinstance(box, nodes.admonition)]
+
+
 def _give_title(proof: nodes.admonition, title: str) -> None:
     """A proof has no title, and starts with the word "Proof"."""
     opening = proof.next_node(nodes.Text)
@@ -31,41 +32,26 @@ def _give_title(proof: nodes.admonition, title: str) -> None:
     proof.insert(0, nodes.title("", title))
 
 
-class TitleFoldedProofs(SphinxTransform):
+def title_folded_proofs(page: nodes.document) -> None:
     """Give each folded proof a title to click on."""
-
-    default_priority = 10
-
-    def apply(self, **_: Any) -> None:
-        for box in with_class(self.document, "proof"):
-            if isinstance(box, nodes.admonition) and has_class(box, "dropdown"):
-                _give_title(box, FOLDED_PROOF)
-                box["classes"] = ["dropdown", "fold"]
-                box["ids"] = []
+    for proof in _proofs(page):
+        if has_class(proof, "dropdown"):
+            _give_title(proof, FOLDED_PROOF)
+            proof["classes"] = ["dropdown", "fold"]
+            proof["ids"] = []
 
 
-class NamePages(SphinxPostTransform):
+def name_pages(book: nodes.document, env: BuildEnvironment) -> None:
     """In print, both extensions find a box's number through its page's name."""
-
-    default_priority = 1
-    formats = ("latex",)
-
-    def run(self, **_: Any) -> None:
-        for page in self.document.findall(addnodes.start_of_file):
-            page["names"].append(self.env.titles[page["docname"]].astext().lower())
+    for page in book.findall(addnodes.start_of_file):
+        page["names"].append(env.titles[page["docname"]].astext().lower())
 
 
-class MendBoxes(SphinxPostTransform):
+def mend_boxes(book: nodes.document, env: BuildEnvironment) -> None:
     """In print, fill each proof's empty title bar, and link to exercises in other chapters."""
-
-    default_priority = 760
-    formats = ("latex",)
-
-    def run(self, **_: Any) -> None:
-        for box in with_class(self.document, "proof"):
-            if isinstance(box, nodes.admonition):
-                _give_title(box, "Proof")
-        for link in list(self.document.findall(addnodes.number_reference)):
-            label = link.get("refuri", "").rpartition("#")[2]
-            if label in getattr(self.env, "sphinx_exercise_registry", ()):
-                link.replace_self(latex(rf"\hyperref[exercise:{label}]{{{link.astext()}}}"))
+    for proof in _proofs(book):
+        _give_title(proof, "Proof")
+    for link in list(book.findall(addnodes.number_reference)):
+        label = link.get("refuri", "").rpartition("#")[2]
+        if label in getattr(env, "sphinx_exercise_registry", ()):
+            link.replace_self(latex(rf"\hyperref[exercise:{label}]{{{link.astext()}}}"))

@@ -9,16 +9,16 @@ import nbformat
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
+from sphinx.transforms import SphinxTransform
 from sphinx.util import logging
 from sphinxcontrib.bibtex.plugin import register_plugin
 
 from tools.checks.rules import check_page
 from tools.notebooks.execute import execute_all, executed, sources_digest
 from tools.notebooks.graded import FIRST_GRADED, without_solutions
-from tools.notebooks.pages import kept_pairs
+from tools.notebooks.pages import kept_values
 from tools.notebooks.steps import LABS, is_lab, pieces
 from tools.site import (
-    answers,
     apps,
     assets,
     boxes,
@@ -59,13 +59,23 @@ def read_page(app: Sphinx, docname: str, source: list[str]) -> None:
         for fault in check_page(page, executed(page)):
             logger.warning(fault, location=docname)
     notebook = _published(page)
-    app.env.temp_data["kept"] = dict(kept_pairs(notebook))
+    app.env.temp_data["kept"] = kept_values(notebook)
     cells.prepare(notebook, docname)
     if is_lab(page):
         lab_pages.lay_out(notebook, page)
         for piece in pieces():
             app.env.note_dependency(str(LABS / f"{piece.lab}.md"))
     source[0] = nbformat.writes(notebook)
+
+
+class FinishPage(SphinxTransform):
+    default_priority = 9  # before sphinx-exercise gathers what is between a start and an end
+
+    def apply(self, **_: Any) -> None:
+        roles.fill_formulas(self.document, self.env.temp_data["kept"])
+        roles.name_chapters(self.document)
+        folds.fill_folds(self.document)  # before a folded proof becomes a fold too
+        boxes.title_folded_proofs(self.document)
 
 
 def write_files(app: Sphinx, error: Exception | None) -> None:
@@ -105,7 +115,6 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_config_value("book_pdf", downloads.PDF_TO_OFFER, "html")
     app.connect("config-inited", boxes.share_counters, priority=100)
     app.connect("config-inited", theme.link_repository, priority=100)
-    app.connect("config-inited", theme.add_templates, priority=100)
     register_plugin("sphinxcontrib.bibtex.style.referencing", "round", citations.RoundCitations)
 
     # Reading
@@ -115,18 +124,11 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_role("given", roles.GivenRole())
     app.add_directive("fold-start", folds.FoldStart)
     app.add_directive("fold-end", folds.FoldEnd)
-    app.add_transform(roles.FillMaths)
-    app.add_transform(folds.Fold)
-    app.add_transform(boxes.TitleFoldedProofs)
-    app.connect("doctree-read", roles.name_chapters)
+    app.add_transform(FinishPage)
 
     # Writing the PDF
-    app.add_post_transform(latex.ArrangeForPrint)
-    app.add_post_transform(boxes.NamePages)
-    app.add_post_transform(answers.MarkStills)
-    app.add_post_transform(latex.ReturnReferences)
-    app.add_post_transform(boxes.MendBoxes)
-    app.add_post_transform(answers.MoveAnswers)
+    app.add_post_transform(latex.BeforeResolving)
+    app.add_post_transform(latex.AfterResolving)
 
     # Writing the HTML
     app.connect("doctree-resolved", search.list_passages)

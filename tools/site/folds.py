@@ -1,16 +1,13 @@
 """Folded runs of text and cells, which a first reading can pass."""
 
-from typing import Any
-
 from docutils import nodes
-from sphinx.transforms import SphinxTransform
 from sphinx.util.docutils import SphinxDirective
 
 from tools.site.doctree import has_class, with_class
 
 
 class FoldStart(SphinxDirective):
-    """An empty folded box, which `Fold` fills. MyST runs no cell that is written inside a box."""
+    """An empty folded box, for `fill_folds`. MyST runs no cell that is written inside a box."""
 
     required_arguments = 1
     final_argument_whitespace = True
@@ -26,20 +23,17 @@ class FoldEnd(SphinxDirective):
         return [nodes.container(classes=["fold-end"])]
 
 
-class Fold(SphinxTransform):
+def fill_folds(page: nodes.document) -> None:
     """Move into each fold what follows it."""
+    for box in with_class(page, "fold"):
+        _fill(box)
 
-    default_priority = 9  # before a folded proof becomes a fold too
 
-    def apply(self, **_: Any) -> None:
-        for box in with_class(self.document, "fold"):
-            self._fill(box)
-
-    def _fill(self, box: nodes.admonition) -> None:
-        section = box.parent
-        for node in section[section.index(box) + 1 :]:
-            section.remove(node)
-            if has_class(node, "fold-end"):
-                return
-            box.append(node)
-        raise ValueError(f'"{box[0].astext()}" needs a fold-end before the next heading')
+def _fill(box: nodes.admonition) -> None:
+    section = box.parent
+    for node in section[section.index(box) + 1 :]:
+        section.remove(node)
+        if has_class(node, "fold-end"):
+            return
+        box.append(node)
+    raise ValueError(f'"{box[0].astext()}" needs a fold-end before the next heading')

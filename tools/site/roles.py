@@ -1,12 +1,9 @@
 """Kept and given numbers in the text, and the names of chapters in references."""
 
 import re
-from typing import Any
 
 from docutils import nodes
 from sphinx import addnodes
-from sphinx.application import Sphinx
-from sphinx.transforms import SphinxTransform
 from sphinx.util.docutils import SphinxRole
 
 from tools.notebooks.markup import fill_maths
@@ -28,25 +25,20 @@ class GivenRole(SphinxRole):
         return [nodes.math(text, text) if k % 2 else nodes.Text(text) for k, text in parts], []
 
 
-class FillMaths(SphinxTransform):
+def fill_formulas(page: nodes.document, kept: dict[str, str]) -> None:
     """Do inside formulas what the two roles do outside them."""
-
-    default_priority = 5
-
-    def apply(self, **_: Any) -> None:
-        for node in self.document.findall(lambda n: isinstance(n, nodes.math | nodes.math_block)):
-            tex = fill_maths(node.astext(), self.env.temp_data["kept"], _classed)
-            node[:] = [nodes.Text(tex)]
+    for node in page.findall(lambda n: isinstance(n, nodes.math | nodes.math_block)):
+        node[:] = [nodes.Text(fill_maths(node.astext(), kept, _classed))]
 
 
 def _classed(name: str, tex: str) -> str:
     return rf"\class{{kept-{name}}}{{{tex}}}"
 
 
-def name_chapters(app: Sphinx, doctree: nodes.document) -> None:
+def name_chapters(page: nodes.document) -> None:
     """Make {numref} say "Chapter 3" or "Appendix A" of a page, where Sphinx says "Section"."""
     names = {"ch": "Chapter %s", "app": "Appendix %s"}
-    for reference in doctree.findall(addnodes.pending_xref):
+    for reference in page.findall(addnodes.pending_xref):
         match = re.fullmatch(r"(ch|app)-\w+", reference["reftarget"])
         if match and reference["reftype"] == "numref" and not reference["refexplicit"]:
             reference["refexplicit"] = True

@@ -5,7 +5,6 @@ So do templates/search.html, and in book/_static/ the styles, book.js and script
 
 import os
 import re
-from pathlib import Path
 from typing import Any
 
 from sphinx.application import Sphinx
@@ -25,10 +24,6 @@ def link_repository(app: Sphinx, config: Config) -> None:
         options["use_repository_button"] = True
     else:
         raise ValueError(f"BOOK_REPOSITORY must read owner/name, not {repository!r}")
-
-
-def add_templates(app: Sphinx, config: Config) -> None:
-    config.templates_path = [str(Path(__file__).with_name("templates"))]
 
 
 def offer_notebook(app: Sphinx, name: str, _: str, context: dict[str, Any], doctree: Any) -> None:

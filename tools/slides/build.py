@@ -6,7 +6,6 @@ from pathlib import Path
 from string import Template
 
 from tools.browser.pyodide import fetch
-from tools.notebooks.execute import executed
 from tools.notebooks.labels import labels_of
 from tools.notebooks.pages import BOOK, ROOT, PageError
 from tools.site.assets import copy_mathjax
@@ -29,7 +28,7 @@ def write_shared(folder: Path) -> None:
 
 def write_deck(source: Path, folder: Path) -> Path:
     page = BOOK / source.name
-    chapter = Chapter(page, executed(page))
+    chapter = Chapter(page)
     found = faults(source, chapter)
     if found:
         raise PageError("\n".join(f"slides/{source.name}: {fault}" for fault in found))

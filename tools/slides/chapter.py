@@ -1,21 +1,21 @@
 """What a slide can take from its chapter, found by a label or by some words of its source."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from nbformat import NotebookNode
 
+from tools.notebooks.execute import executed
 from tools.notebooks.markup import block_of, parse, tex_of, walk
 from tools.notebooks.pages import PageError, code_cells, figure_of, has_tag, shown_outputs
 
 
-@dataclass(frozen=True)
 class Chapter:
     """A chapter's source file, and its executed notebook."""
 
-    page: Path
-    notebook: NotebookNode
+    def __init__(self, page: Path) -> None:
+        self.page = page
+        self.notebook = executed(page)
 
     def figure(self, label: str) -> NotebookNode:
         """The cell that draws a figure."""

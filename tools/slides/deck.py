@@ -13,7 +13,7 @@ from nbformat import NotebookNode, v4
 from figures_src.web import without_fallback
 from tools.checks.rules import check_arithmetic, check_glue, check_numbers
 from tools.notebooks.kernel import KEPT
-from tools.notebooks.pages import PageError, image_of, kept_pairs, shown_outputs
+from tools.notebooks.pages import PageError, image_of, kept_values, shown_outputs
 from tools.notebooks.plain import PlainMarkdown
 from tools.slides.chapter import Chapter
 
@@ -53,7 +53,7 @@ def read_deck(source: Path) -> list[Slide]:
 
 def faults(source: Path, chapter: Chapter) -> list[str]:
     """What the rules for a page find in a deck's own words."""
-    values = v4.new_output("display_data", {KEPT: dict(kept_pairs(chapter.notebook))})
+    values = v4.new_output("display_data", {KEPT: kept_values(chapter.notebook)})
     text = _TAKEN.sub("", source.read_text("utf-8"))
     cells = [v4.new_markdown_cell(text), v4.new_code_cell(outputs=[values])]
     deck = v4.new_notebook(cells=cells)
@@ -73,7 +73,7 @@ class Writer:
 
     def __init__(self, chapter: Chapter, pictures: Path) -> None:
         self.chapter = chapter
-        self.plain = PlainMarkdown(chapter.page, dict(kept_pairs(chapter.notebook)))
+        self.plain = PlainMarkdown(chapter.page, kept_values(chapter.notebook))
         self.pictures = pictures
 
     def html(self, myst: str) -> str:
