@@ -51,7 +51,9 @@ def read_cells(
         if settled:
             reading, found = given, [parse(cell, given) for cell in distinct]
         else:
-            reading, found = choose_reading(name, distinct, given, dayfirst)
+            as_text = replace(given, decimal="")
+            trimmed = [parse(cell, as_text) for cell in distinct]
+            reading, found = choose_reading(name, trimmed, given, dayfirst)
         values = as_objects(found)
         if all(type(x) is float or (type(x) is int and abs(x) < 2**53) for x in found):
             values = values.astype(float)
@@ -61,11 +63,10 @@ def read_cells(
 
 
 def choose_reading(
-    name: str, cells: Sequence[Any], given: Reading, dayfirst: bool | None = None
+    name: str, cells: list[Any], given: Reading, dayfirst: bool | None = None
 ) -> tuple[Reading, list[Any]]:
-    """The reading of these distinct cells, and their values. ``given.decimal`` settles a tie."""
+    """The reading of these trimmed cells, and their values. ``given.decimal`` settles a tie."""
     as_text = replace(given, decimal="")
-    cells = [parse(cell, as_text) for cell in cells]
     texts = [cell for cell in cells if isinstance(cell, str)]
     if all(text.lower() in _BOOLEANS for text in texts):
         booleans = {text: _BOOLEANS[text.lower()] for text in texts}
@@ -92,8 +93,8 @@ def choose_reading(
         remedy = "Give the decimal mark to read_file or to_numbers: decimal='.' or decimal=','."
         raise TableError("decimal", fault, remedy, name, [example])
     # Would any program read these texts as these numbers? 1.234 may have been 1234.
-    numbers = dict(zip(cells, fitting[first], strict=True))
-    are_plain = all(_PLAIN.fullmatch(text) and float(text) == numbers[text] for text in texts)
+    pairs = (pair for pair in zip(cells, fitting[first], strict=True) if isinstance(pair[0], str))
+    are_plain = all(_PLAIN.fullmatch(text) and float(text) == number for text, number in pairs)
     return replace(first, formatted=not are_plain), fitting[first]
 
 

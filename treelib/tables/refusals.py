@@ -24,6 +24,10 @@ def is_amount(text: str) -> bool:
     return is_number or bool(_MEASURE.fullmatch(text))
 
 
+def _is_amount_or_date(text: str) -> bool:
+    return any(readings_of(text, Reading())) or bool(_MEASURE.fullmatch(text))
+
+
 def strays_among(texts: Sequence[str], fits: Callable[[str], bool]) -> list[str] | None:
     """The few distinct texts that do not fit, if nearly all do; otherwise None."""
     most = max(3, len(texts) // 20)
@@ -46,7 +50,7 @@ def refuse_near_miss(name: str, texts: Sequence[str]) -> None:
             remedy += f"`{column} = pd.to_datetime({column}, format={text_format!r})`. "
             remedy += "A year of two digits is taken to be from 1969 to 2068."
             raise TableError("dayfirst", fault, remedy, name, texts[:1])
-    strays = strays_among(texts, lambda text: is_amount(text) or bool(date_formats(text)))
+    strays = strays_among(texts, _is_amount_or_date)
     if strays:
         fault = f"Column {name!r} holds numbers or dates, and also {some(strays)}."
         remedy = f"If those mark gaps, pass na_values={strays} to read_file, or blank them: "
