@@ -156,7 +156,7 @@ def test_a_word_with_and_without_a_full_stop_is_pointed_out():
 def test_to_numbers_guesses_nothing():
     with pytest.raises(ValueError, match="units are 'g', 'kg'"):
         to_numbers(["1.5kg", "200g"])
-    for text in "3,5", "1 to 2", "A-5":
+    for text in "3,5", "1 to 2", "A-5", "10:30 500", "1:30,000", "1 002:30":
         with pytest.raises(ValueError, match=f"'{text}' is no number"):
             to_numbers(["1.5", text])
     np.testing.assert_array_equal(to_numbers([1.5, "2,5", None], decimal=","), [1.5, 2.5, NAN])

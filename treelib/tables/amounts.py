@@ -1,6 +1,7 @@
-"""Converting a column that no reading fits, such as "1.5kg" and "200g", when the user asks."""
+"""Amounts written as text, such as "USD 1,500.00", "3,5" and "1.5kg"."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,10 +9,38 @@ import narwhals.stable.v2 as nw
 import numpy as np
 
 from treelib.tables.messages import TableError, some
-from treelib.tables.readings import SPREADSHEET_ERRORS, parse_amount
 from treelib.tables.values import NUMBERS
 
-_CLOCK = re.compile(r"(?<![\d.,:])\d+(:[0-5]\d)+(?!\d)")
+# The text before, a numeral, its exponent, and the text after. The dash in A-5 is no sign.
+_PARTS = re.compile(
+    r"(\D*?)(?<![^\W\d]-)(\d(?:[\d.,:'’ ]*\d)?|(?<![^\W\d])[.,]\d+)([eE][-+]?\d+)?(\D*)"
+)
+# Groups of thousands must be whole, so that 02.01.2024 is no number.
+_NUMERALS = {
+    ".": re.compile(r"(\d*|[1-9]\d?\d?([,'’ ]\d\d\d?)*[,'’ ]\d{3}|\d+(:[0-5]\d)+)(\.\d+)?"),
+    ",": re.compile(r"(\d*|[1-9]\d?\d?([.'’ ]\d\d\d?)*[.'’ ]\d{3}|\d+(:[0-5]\d)+)(,\d+)?"),
+}
+_INFINITY = re.compile(r"[-+]?inf(inity)?")
+SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
+
+
+def parse_amount(text: str, decimal: str) -> tuple[float, str] | None:
+    """The one number in a text and the unit beside it, if it can be read with this decimal mark."""
+    if _INFINITY.fullmatch(text.lower()):
+        return float(text), ""
+    parts = _PARTS.fullmatch(unicodedata.normalize("NFKC", text).replace("−", "-"))
+    if parts is None or not _NUMERALS[decimal].fullmatch(parts[2]):
+        return None
+    before, numeral, exponent, after = parts.groups("")
+    if exponent and not numeral.replace(decimal, "").isdigit():
+        return None
+    number: float = 0
+    for field in re.sub(rf"[^\d:{decimal}]", "", numeral).replace(",", ".").split(":"):
+        kind = int if field.isdigit() and not exponent else float  # a long code stays exact
+        number = 60 * number + kind(field + exponent)
+    if "-" in before or after == "-" or ("(" in before and ")" in after):
+        number = -number
+    return number, before.strip("+-( ") + after.strip("-). ")
 
 
 def to_numbers(values: Any, decimal: str = ".", units: Mapping[str, float] | None = None) -> Any:
@@ -39,13 +68,13 @@ def to_numbers(values: Any, decimal: str = ".", units: Mapping[str, float] | Non
     >>> to_numbers(["1,5 kg", "200 g"], decimal=",", units={"kg": 1000, "g": 1}).tolist()
     [1500.0, 200.0]
     """
-    if decimal not in (".", ","):
+    if decimal not in _NUMERALS:
         raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
     cells = np.asarray(values, dtype=object).tolist()
     numbers = {cell: cell for cell in cells if isinstance(cell, NUMBERS)}
     amounts = {}
     for cell in dict.fromkeys(cell for cell in cells if cell not in numbers):
-        amount = parse_amount(_CLOCK.sub(_in_last_unit, str(cell).strip()), decimal)
+        amount = parse_amount(str(cell).strip(), decimal)
         if amount is not None:
             amounts[cell] = amount
         elif re.search(r"\d", str(cell)) and cell not in SPREADSHEET_ERRORS:
@@ -62,8 +91,3 @@ def to_numbers(values: Any, decimal: str = ".", units: Mapping[str, float] | Non
     if nw.dependencies.is_pandas_series(values):
         return type(values)(result, index=values.index, name=values.name)
     return result
-
-
-def _in_last_unit(clock: re.Match[str]) -> str:
-    fields = reversed(clock[0].split(":"))
-    return str(sum(int(field) * 60**place for place, field in enumerate(fields)))

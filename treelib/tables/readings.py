@@ -5,8 +5,7 @@ If several fit and differ, an option must decide. If none fits, the column is te
 
 import math
 import re
-import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 from typing import Any
@@ -15,22 +14,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treelib.arrays import Ints
+from treelib.tables.amounts import parse_amount
 from treelib.tables.column import Reading
 from treelib.tables.dates import date_formats, parse_date
 from treelib.tables.messages import TableError
 from treelib.tables.packing import Packed, cells_in
 from treelib.tables.values import as_objects, number_in_turn, whole_if_possible
 
-SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
-# The text before, a numeral, and the text after. The dash in A-5 is no sign.
-_PARTS = re.compile(
-    r"(\D*?)(?<![^\W\d]-)((?:\d(?:[\d.,'’ ]*\d)?|(?<![^\W\d])[.,]\d+)(?:[eE][-+]?\d+)?)(\D*)"
-)
-# Groups of thousands must be whole, so that 02.01.2024 is no number.
-_NUMERALS = {
-    ".": re.compile(r"\d*(\.\d+)?([eE].+)?|[1-9]\d?\d?([,'’ ]\d\d\d?)*[,'’ ]\d{3}(\.\d+)?"),
-    ",": re.compile(r"\d*(,\d+)?([eE].+)?|[1-9]\d?\d?([.'’ ]\d\d\d?)*[.'’ ]\d{3}(,\d+)?"),
-}
 _SIGN = re.compile(r"|%|[A-Z]{0,2}[$¢£¥\u20a0-\u20bf]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD")
 _PLAIN = re.compile(r"[-+]?(([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?|inf|infinity)", re.I)
 _DECIMALS = re.compile(r"\.(\d\d?|\d{4,})\b|\b0\.\d")
@@ -51,15 +41,26 @@ def read_cells(
         if settled:
             reading, found = given, [parse(cell, given) for cell in distinct]
         else:
-            as_text = replace(given, decimal="")
-            trimmed = [parse(cell, as_text) for cell in distinct]
-            reading, found = choose_reading(name, trimmed, given, dayfirst)
+            reading, found = _read_afresh(name, distinct, given, dayfirst)
         values = as_objects(found)
         if all(type(x) is float or (type(x) is int and abs(x) < 2**53) for x in found):
             values = values.astype(float)
     for code in reading.missing_numbers:
         values[values == code] = np.nan
     return reading, whole_if_possible(values), codes
+
+
+def _read_afresh(
+    name: str, distinct: list[Any], given: Reading, dayfirst: bool | None
+) -> tuple[Reading, list[Any]]:
+    as_text = replace(given, decimal="")
+    trimmed = [parse(cell, as_text) for cell in distinct]
+    try:
+        return choose_reading(name, trimmed, given, dayfirst)
+    except TableError as error:
+        if error.code != "dayfirst":
+            raise
+        return as_text, trimmed  # they may be no dates at all, and only fit can be told so
 
 
 def choose_reading(
@@ -73,8 +74,13 @@ def choose_reading(
         return as_text, [booleans.get(cell, cell) for cell in cells]
     if are_labels(texts):
         return as_text, cells
+    candidates = number_readings(texts[0], given)
+    formats = date_formats(texts[0])
+    if dayfirst is False:
+        formats.sort(key=lambda text_format: text_format.startswith("%d"))
+    candidates += [replace(as_text, text_format=text_format) for text_format in formats]
     fitting: dict[Reading, list[Any]] = {}
-    for reading in readings_of(texts[0], given, dayfirst):
+    for reading in candidates:
         parsed = (parse(cell, reading) for cell in cells)
         values = list(takewhile(lambda value: not isinstance(value, str), parsed))
         if len(values) == len(cells) and values not in fitting.values():
@@ -85,7 +91,7 @@ def choose_reading(
     if first.text_format:
         # With a year of two digits, even 31.01.24 has more than one reading.
         if dayfirst is None and (others or "%y" in first.text_format):
-            return as_text, cells  # fit asks, since only it can be told that they are no dates
+            raise _open_order(name, texts[0], first.text_format)
         return first, fitting[first]
     if others and not given.decimal:
         example = next(text for text in texts if "." in text or "," in text)
@@ -98,17 +104,22 @@ def choose_reading(
     return replace(first, formatted=not are_plain), fitting[first]
 
 
-def readings_of(text: str, given: Reading, dayfirst: bool | None = None) -> Iterator[Reading]:
-    """The readings that fit one text. The one that the options prefer comes first."""
+def _open_order(name: str, example: str, text_format: str) -> TableError:
+    fault = f"Column {name!r} has dates such as {example!r}, whose order or century is open."
+    remedy = "Pass dayfirst=True or dayfirst=False to read_file, or convert it: "
+    remedy += f"`X[{name!r}] = pd.to_datetime(X[{name!r}], format={text_format!r})`. "
+    remedy += "A year of two digits is taken to be from 1969 to 2068."
+    return TableError("dayfirst", fault, remedy, name, [example])
+
+
+def number_readings(text: str, given: Reading) -> list[Reading]:
+    """The readings of numbers that fit this text, the one with the given mark first."""
+    readings = []
     for decimal in dict.fromkeys([given.decimal or ".", ".", ","]):
         amount = parse_amount(text, decimal)
-        if amount and _SIGN.fullmatch(amount[1]):
-            yield replace(given, decimal=decimal, unit=amount[1])
-    formats = date_formats(text)
-    if dayfirst is False:
-        formats.sort(key=lambda text_format: text_format.startswith("%d"))
-    for text_format in formats:
-        yield replace(given, decimal="", text_format=text_format)
+        if amount is not None and _SIGN.fullmatch(amount[1]) and ":" not in text:
+            readings.append(replace(given, decimal=decimal, unit=amount[1]))
+    return readings
 
 
 def are_labels(texts: Sequence[str]) -> bool:
@@ -131,24 +142,9 @@ def parse(cell: Any, reading: Reading) -> Any:
     if reading.text_format:
         return parse_date(text, reading.text_format) or text
     amount = reading.decimal and parse_amount(text, reading.decimal)
-    if amount and amount[1] in ("", reading.unit):
+    if amount and amount[1] in ("", reading.unit) and ":" not in text:
         return amount[0]
     return text
-
-
-def parse_amount(text: str, decimal: str) -> tuple[float, str] | None:
-    """The one number in a text and the unit beside it, if it can be read with this decimal mark."""
-    if re.fullmatch(r"[-+]?inf(inity)?", text.lower()):
-        return float(text), ""
-    parts = _PARTS.fullmatch(unicodedata.normalize("NFKC", text).replace("−", "-"))
-    if parts is None or not _NUMERALS[decimal].fullmatch(parts[2]):
-        return None
-    before, numeral, after = parts.groups()
-    bare = re.sub(rf"[^-\deE{decimal}]", "", numeral).replace(",", ".")
-    number = int(bare) if bare.isdigit() else float(bare)  # a long code stays exact
-    if "-" in before or after == "-" or ("(" in before and ")" in after):
-        number = -number
-    return number, before.strip("+-( ") + after.strip("-). ")
 
 
 def _plain_numbers(packs: list[Any], given: Reading) -> tuple[Reading, NDArray[Any]] | None:

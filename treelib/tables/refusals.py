@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treelib.tables.column import Reading
-from treelib.tables.dates import date_formats, parse_date
+from treelib.tables.dates import date_formats
 from treelib.tables.messages import TableError, some
-from treelib.tables.readings import are_labels, readings_of
+from treelib.tables.readings import are_labels, number_readings
 
 #: Signs such as ? and -, and the words for a gap. They are nobody's level among numbers.
 _GAP_MARK = re.compile(r"\W*(n\W*[ad]|nan|null|missing|unknown|not available)?\W*", re.I)
@@ -20,12 +20,7 @@ _MEASURE = re.compile(r"-?[\d.,]*\d( [^\d\s]+|(?!st|nd|rd|th)[a-z°/]+)")
 
 def is_amount(text: str) -> bool:
     """Whether a text is a number, with or without a currency or a unit."""
-    is_number = any(reading.decimal for reading in readings_of(text, Reading()))
-    return is_number or bool(_MEASURE.fullmatch(text))
-
-
-def _is_amount_or_date(text: str) -> bool:
-    return any(readings_of(text, Reading())) or bool(_MEASURE.fullmatch(text))
+    return bool(number_readings(text, Reading()) or _MEASURE.fullmatch(text))
 
 
 def strays_among(texts: Sequence[str], fits: Callable[[str], bool]) -> list[str] | None:
@@ -42,15 +37,7 @@ def strays_among(texts: Sequence[str], fits: Callable[[str], bool]) -> list[str]
 def refuse_near_miss(name: str, texts: Sequence[str]) -> None:
     """Numbers or dates that no reading quite fits would make a useless category."""
     column = f"X[{name!r}]"
-    for text_format in date_formats(texts[0]):
-        if all(parse_date(text, text_format) for text in texts) and not are_labels(texts):
-            fault = f"Column {name!r} has dates such as {texts[0]!r}, "
-            fault += "whose order or century is open."
-            remedy = "Pass dayfirst=True or dayfirst=False to read_file, or convert it: "
-            remedy += f"`{column} = pd.to_datetime({column}, format={text_format!r})`. "
-            remedy += "A year of two digits is taken to be from 1969 to 2068."
-            raise TableError("dayfirst", fault, remedy, name, texts[:1])
-    strays = strays_among(texts, _is_amount_or_date)
+    strays = strays_among(texts, lambda text: is_amount(text) or bool(date_formats(text)))
     if strays:
         fault = f"Column {name!r} holds numbers or dates, and also {some(strays)}."
         remedy = f"If those mark gaps, pass na_values={strays} to read_file, or blank them: "

@@ -9,11 +9,12 @@ from typing import Any, Self
 from numpy.typing import NDArray
 
 from treelib.arrays import Ints
+from treelib.tables.amounts import SPREADSHEET_ERRORS, parse_amount
 from treelib.tables.column import Reading
 from treelib.tables.cutting import Options, Records, cut, tidy
 from treelib.tables.messages import TableError, some
 from treelib.tables.packing import Packed, cells_in, pack
-from treelib.tables.readings import SPREADSHEET_ERRORS, parse_amount, read_cells
+from treelib.tables.readings import read_cells
 
 #: pandas would add "None", which is more often a level, as in None, Mild, Severe.
 GAPS = ("NA", "N/A", "n/a", "<NA>", "NaN", "nan", "NULL", "null", *SPREADSHEET_ERRORS)
